@@ -129,6 +129,23 @@ impl Notation {
     /// Reads a board such as `xo./.x./...`, or the moves that led to it: `b2 a1`, `4 6`, or under
     /// gravity `4453`.
     pub fn read_position(self, game: Game, text: &str) -> Result<Position> {
+        self.read_noting(game, text, |_| ())
+    }
+
+    /// The same, and the cells that were played, in their order. A board gives none.
+    ///
+    /// ```
+    /// let game: kinrow::Game = "connect4".parse()?;
+    /// let (position, cells) = kinrow::Notation::default().read_history(game, "445")?;
+    /// assert_eq!((position.ply(), cells), (3, vec![38, 31, 39]));
+    /// # Ok::<(), kinrow::Error>(())
+    /// ```
+    pub fn read_history(self, game: Game, text: &str) -> Result<(Position, Vec<usize>)> {
+        let mut cells = Vec::new();
+        Ok((self.read_noting(game, text, |cell| cells.push(cell))?, cells))
+    }
+
+    fn read_noting(self, game: Game, text: &str, note: impl FnMut(usize)) -> Result<Position> {
         let as_board = match game.parse_board(text) {
             Ok(board) => return Position::new(game, board),
             Err(error) => error,
@@ -142,7 +159,7 @@ impl Notation {
             Some(moves) if text.contains(char::is_numeric) && !is_a_slip => moves,
             _ => return Err(as_board),
         };
-        notation.play(game, &moves).map_err(|(played, reached)| {
+        notation.play(game, &moves, note).map_err(|(played, reached)| {
             Error::InvalidPosition(format!(
                 "{} is not a position of {game}: as a list of moves, its move {} cannot be played in {reached}, where {}",
                 quoted(text.trim()),
@@ -197,7 +214,7 @@ impl Notation {
 
     /// The position after the moves in `text`, of which there may be none, if they are all legal.
     pub(crate) fn replay(self, game: Game, text: &str) -> Option<Position> {
-        self.play(game, &self.history(game, text, true)?).ok()
+        self.play(game, &self.history(game, text, true)?, |_| ()).ok()
     }
 
     fn history(self, game: Game, text: &str, may_run_together: bool) -> Option<Vec<WrittenMove>> {
@@ -228,10 +245,15 @@ impl Notation {
     }
 
     /// Fails with the number of moves that could be played, and the position after them.
-    fn play(self, game: Game, moves: &[WrittenMove]) -> Result<Position, (usize, Position)> {
+    fn play(
+        self,
+        game: Game,
+        moves: &[WrittenMove],
+        mut note: impl FnMut(usize),
+    ) -> Result<Position, (usize, Position)> {
         moves.iter().enumerate().try_fold(game.start(), |position, (played, &written)| {
-            let after = self.cell(position, written).and_then(|cell| position.play(cell).ok());
-            after.ok_or((played, position))
+            let cell = self.cell(position, written).inspect(|&cell| note(cell));
+            cell.and_then(|cell| position.play(cell).ok()).ok_or((played, position))
         })
     }
 

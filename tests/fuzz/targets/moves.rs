@@ -12,6 +12,10 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &str)| {
         .rows_from(RowsFrom::ALL.get(choice / 64).copied());
     let position = notation.read_position(game, text).unwrap_or(game.start());
     assert_eq!(game.position(&position.to_string()).unwrap(), position);
+    if let Ok((end, cells)) = notation.read_history(game, text) {
+        let replayed = cells.iter().try_fold(game.start(), |before, &cell| before.play(cell));
+        assert!(end == position && (cells.is_empty() || replayed.unwrap() == position));
+    }
     if let Ok(cell) = notation.read_move(position, text) {
         assert!(position.play(cell).is_ok());
         assert_eq!(notation.read_move(position, &notation.coordinate(game, cell)).unwrap(), cell);
