@@ -49,6 +49,24 @@ impl Game {
     }
 }
 
+impl Position {
+    /// The cells of every line that the last move has completed, and so none while the game goes
+    /// on. Cell n is bit n.
+    ///
+    /// ```
+    /// let game: kinrow::Game = "3x3".parse()?;
+    /// assert_eq!(game.position("xxx/oo./...")?.deciding_cells(), 0b111);
+    /// # Ok::<(), kinrow::Error>(())
+    /// ```
+    pub fn deciding_cells(self) -> u64 {
+        let player = self.to_move().opponent();
+        let (lines, stones) =
+            (&self.game().0.whole_lines[player as usize].all, self.stones(player));
+        let made = lines.iter().filter(|line| line.is_made_by(Cells(stones)));
+        Cells::union(made.map(|line| line.cells)).0
+    }
+}
+
 fn as_bits(lines: &'static [Line]) -> impl Iterator<Item = u64> + Clone {
     // On a small torus the same cells can make a line in two directions, with other guards.
     lines.chunk_by(|a, b| a.cells == b.cells).map(|same| same[0].cells.0)
