@@ -51,7 +51,8 @@ pub struct Oracle<'a> {
     timeout: Option<Duration>,
     /// From solving the whole game. It is asked only for what `book` lacks.
     deeper: OnceLock<Book>,
-    /// Nanoseconds of search on all threads, and the number at which to think of solving again.
+    /// Nanoseconds of search on all threads, and the number at which to think of solving again,
+    /// which is `u64::MAX` for never.
     searched: AtomicU64,
     search_until: AtomicU64,
     is_solving: Mutex<()>,
@@ -87,6 +88,12 @@ impl<'a> Oracle<'a> {
     #[must_use]
     pub fn followed_by(self, progress: &'a dyn Progress) -> Self {
         Self { progress, ..self }
+    }
+
+    /// Never solves the whole game, which no time limit would cut short.
+    #[must_use]
+    pub fn only_searching(self) -> Self {
+        Self { search_until: AtomicU64::new(u64::MAX), ..self }
     }
 
     /// The outcome of a position and of each of its moves, as far as the time limit allows.
@@ -151,7 +158,7 @@ impl<'a> Oracle<'a> {
     /// take longer.
     pub(crate) fn expect(&self, positions: f64) -> Result<()> {
         if self.book.is_empty()
-            && self.deeper.get().is_none()
+            && self.search_until.load(Relaxed) != u64::MAX
             && let Some(deeper) = self.book.deepened_for(positions as u64, self.progress)?
         {
             self.deeper.get_or_init(|| deeper);

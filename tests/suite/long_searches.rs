@@ -171,8 +171,15 @@ fn verify_solves_the_game_where_searching_would_take_longer() {
     }
     let results = Results::of(Analyzer::new(game("3x6k4-misere")).book_plies(BookPlies::First(0)));
     let (book, watch) = (results.book(), SawSolving::default());
+    let began = std::time::Instant::now();
     let found = Oracle::new(&book).followed_by(&watch).verify(Coverage::All, 0).unwrap();
     assert_eq!((found.compared, found.unknown, watch.0.into_inner()), (1, 0, true));
+
+    // Given as long again, it searches on if it is told to.
+    let (book, watch) = (results.book(), SawSolving::default());
+    let oracle = Oracle::new(&book).only_searching().timeout(began.elapsed());
+    oracle.followed_by(&watch).verify(Coverage::All, 0).unwrap();
+    assert!(!watch.0.into_inner());
 
     let hurried = kinrow(&results.0, "verify . --timeout 0.001ms").ok();
     assert!(
