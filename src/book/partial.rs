@@ -167,6 +167,20 @@ impl From<&Answer> for PartialAnswer {
     }
 }
 
+/// `O to move: loss in 4`, `X to move: unknown`, `X has won` or `drawn`.
+impl fmt::Display for PartialAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mover = self.position.to_move();
+        let ending = self.position.final_outcome().map(|end| end.value().winner(mover));
+        match (ending, self.own.outcome) {
+            (Some(Some(winner)), _) => write!(f, "{} has won", winner.capital()),
+            (Some(None), _) => f.write_str("drawn"),
+            (None, Some(outcome)) => write!(f, "{} to move: {outcome}", mover.capital()),
+            (None, None) => write!(f, "{} to move: {}", mover.capital(), self.own.value_name()),
+        }
+    }
+}
+
 impl fmt::Debug for PartialAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "PartialAnswer({})", self.to_json())

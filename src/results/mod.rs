@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use manifest::FileRecord;
 pub use overview::Overview;
+pub use report::DiagramFile;
 pub(crate) use run::Run;
 
 use crate::game::{Outcome, Player};

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use plotters::coord::Shift;
-use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
+use super::title;
 use crate::game::Player;
 use crate::solved::Findings;
 use crate::solved::records::Count;
-use crate::support::svg::{self, BLUE, Drawn, GREY, ORANGE};
+use crate::support::svg::{self, Area, BLUE, Drawn, GREY, ORANGE};
 use crate::support::units::abbreviated;
 
-const SIZE: (u32, u32) = (860, 400);
+/// Narrow enough for a phone, and for a column of a paper.
+const SIZE: (u32, u32) = (400, 360);
+const LABEL: (&str, u32) = ("sans-serif", 18);
 
 /// A series of bars: each has its left and right edge, its bottom and its top.
 struct Bars {
@@ -22,12 +23,19 @@ struct Bars {
     boxes: Vec<[f64; 4]>,
 }
 
-struct Axes<Y> {
+struct Axes {
     /// The whole numbers that have bars.
     x: Range<usize>,
     x_name: &'static str,
-    y: Y,
+    y: Scale,
     y_name: &'static str,
+}
+
+#[derive(Clone, Copy)]
+enum Scale {
+    Percent,
+    /// The bars' heights are logarithms, so that only powers of ten get a label.
+    PowersOfTen,
 }
 
 pub(super) fn positions(findings: &Findings) -> String {
@@ -43,12 +51,10 @@ pub(super) fn positions(findings: &Findings) -> String {
     let axes = Axes {
         x: plies(findings),
         x_name: "ply",
-        y: counts_axis(&series).log_scale(),
+        y: Scale::PowersOfTen,
         y_name: "count (logarithmic)",
     };
-    svg::draw(&format!("{:.40}: positions by ply", findings.start().game()), SIZE, |area| {
-        draw(area, axes, &series)
-    })
+    svg::draw(&title(findings, "positions by ply"), SIZE, |area| draw(area, axes, &series))
 }
 
 pub(super) fn values(findings: &Findings) -> String {
@@ -66,11 +72,13 @@ pub(super) fn values(findings: &Findings) -> String {
             top += share;
         }
     }
-    let axes =
-        Axes { x: plies(findings), x_name: "ply", y: 0.0..100.0, y_name: "share of positions (%)" };
-    svg::draw(&format!("{:.40}: values by ply", findings.start().game()), SIZE, |area| {
-        draw(area, axes, &series)
-    })
+    let axes = Axes {
+        x: plies(findings),
+        x_name: "ply",
+        y: Scale::Percent,
+        y_name: "share of positions (%)",
+    };
+    svg::draw(&title(findings, "values by ply"), SIZE, |area| draw(area, axes, &series))
 }
 
 pub(super) fn distances(findings: &Findings) -> String {
@@ -97,56 +105,54 @@ pub(super) fn distances(findings: &Findings) -> String {
     let axes = Axes {
         x,
         x_name: "distance (plies)",
-        y: counts_axis(&series).log_scale(),
+        y: Scale::PowersOfTen,
         y_name: "positions (logarithmic)",
     };
-    svg::draw(
-        &format!("{:.40}: won positions by distance", findings.start().game()),
-        SIZE,
-        |area| draw(area, axes, &series),
-    )
+    svg::draw(&title(findings, "won positions by distance"), SIZE, |area| draw(area, axes, &series))
 }
 
-/// Below one, so that a count of one still has a bar.
-const FLOOR: f64 = 0.5;
+/// Below the logarithm of one, so that a count of one still has a bar.
+const FLOOR: f64 = -0.3;
 
 fn half_bar(x: usize, offset: f64, count: u64) -> [f64; 4] {
-    [x as f64 + offset, x as f64 + offset + 0.4, FLOOR, count as f64]
-}
-
-fn counts_axis(series: &[Bars]) -> Range<f64> {
-    FLOOR..2.0 * series.iter().flat_map(|bars| &bars.boxes).map(|bar| bar[3]).fold(5.0, f64::max)
+    [x as f64 + offset, x as f64 + offset + 0.4, FLOOR, (count as f64).log10()]
 }
 
 fn plies(findings: &Findings) -> Range<usize> {
     findings.start().ply()..findings.start().ply() + findings.plies().len()
 }
 
-fn draw<Y>(area: &DrawingArea<SVGBackend, Shift>, axes: Axes<Y>, series: &[Bars]) -> Drawn
-where
-    Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
-{
-    let (legend, plot) = area.split_vertically(30);
-    for (left, bars) in (90..).step_by(130).zip(series) {
-        legend.draw(&Rectangle::new([(left, 10), (left + 16, 26)], bars.colour.filled()))?;
-        legend.draw(&Text::new(bars.name, (left + 22, 12), svg::label()))?;
+fn draw(area: &Area, axes: Axes, series: &[Bars]) -> Drawn {
+    let (legend, plot) = area.split_vertically(22);
+    for (left, bars) in (72..).step_by(105).zip(series) {
+        legend.draw(&Rectangle::new([(left, 4), (left + 14, 18)], bars.colour.filled()))?;
+        legend.draw(&Text::new(bars.name, (left + 20, 5), LABEL))?;
     }
+    let tops = series.iter().flat_map(|bars| &bars.boxes).map(|&[.., top]| top);
+    // An axis gets at most as many labels as it has whole numbers, so that none is a fraction.
+    let (y, y_labels, y_label): (_, _, fn(&f64) -> String) = match axes.y {
+        Scale::Percent => (0.0..100.0, 6, |share| format!("{share}")),
+        Scale::PowersOfTen => {
+            let top = tops.fold(1.0, f64::max).ceil();
+            (FLOOR..top, 8.min(top as usize + 1), |&power| abbreviated(10_f64.powf(power).round()))
+        }
+    };
     let x = axes.x.start as f64 - 0.6..axes.x.end as f64 - 0.4;
     let mut chart = ChartBuilder::on(&plot)
         .margin(10)
         .x_label_area_size(42)
-        .y_label_area_size(66)
-        .build_cartesian_2d(x, axes.y)?;
-    let whole = |x: &f64| if x.fract() == 0.0 { format!("{:.0}", x.abs()) } else { String::new() };
+        .y_label_area_size(62)
+        .build_cartesian_2d(x, y)?;
     chart
         .configure_mesh()
         .disable_x_mesh()
         .max_light_lines(0)
         .bold_line_style(svg::GRID)
-        .label_style(svg::label())
-        .x_labels(axes.x.len().min(32) + 1)
-        .x_label_formatter(&whole)
-        .y_label_formatter(&|&y| abbreviated(y))
+        .label_style(LABEL)
+        .x_labels(axes.x.len().min(11))
+        .y_labels(y_labels)
+        .x_label_formatter(&|x| format!("{:.0}", x.abs()))
+        .y_label_formatter(&y_label)
         .x_desc(axes.x_name)
         .y_desc(axes.y_name)
         .draw()?;

@@ -1,10 +1,15 @@
 //! `report.html`: one page with everything inside it. Its charts are also files of their own.
 
-mod boards;
 mod charts;
+mod diagram;
+mod grid;
+mod longest;
+mod opening;
+
+pub use diagram::DiagramFile;
 
 use super::tables::Output;
-use crate::game::{Cells, Game, Player};
+use crate::game::{Cells, Game, Notation, Player};
 use crate::solved::Findings;
 use crate::solved::records::Figure;
 use crate::support::text::{for_pages, spaced};
@@ -12,11 +17,11 @@ use crate::support::units::grouped;
 
 pub(super) const FILES: [Output; 6] = [
     ("report.html", page),
-    ("first_moves.svg", boards::first_moves),
+    ("first_moves.svg", opening::first_moves),
     ("positions.svg", charts::positions),
     ("values.svg", charts::values),
     ("distances.svg", charts::distances),
-    ("longest_win.svg", boards::longest_win),
+    ("longest_win.svg", longest::diagram),
 ];
 
 /// The game's name is the only text of a user's. The library that draws the charts escapes it there.
@@ -37,11 +42,14 @@ fn page(findings: &Findings) -> String {
         ("classes", grouped(summary.all.classes)),
         ("games", summary.games.map_or("uncounted".into(), |games| grouped(games.all))),
         ("games_by_winner", by_winner.or(uncounted).unwrap_or_default()),
-        ("first_moves", boards::first_moves(findings)),
+        ("best_openings", opening::in_words(findings)),
+        ("replies", opening::replies(findings)),
+        ("longest_in_words", longest::in_words(findings)),
+        ("first_moves", opening::first_moves(findings)),
         ("positions_chart", charts::positions(findings)),
         ("values_chart", charts::values(findings)),
         ("distances_chart", charts::distances(findings)),
-        ("longest_win", boards::longest_win(findings)),
+        ("longest_win", longest::diagram(findings)),
         ("tables", plies_table(findings) + &wins_table(findings) + &properties_table(findings)),
         ("version", env!("CARGO_PKG_VERSION").into()),
     ];
@@ -54,6 +62,21 @@ fn page(findings: &Findings) -> String {
         None => part.into(),
     };
     include_str!("page.html").split("{{").map(fill).collect()
+}
+
+/// Of a picture that is also a file, and so must say which game it is about.
+fn title(findings: &Findings, subject: &str) -> String {
+    format!("{:.32}\n{subject}", findings.start().game())
+}
+
+/// A move as the diagrams label it: `b3`, `column 4` or `cell 7`.
+fn move_name(game: Game, cell: usize) -> String {
+    let name = Notation::default().spell_moves(game, &[cell]);
+    match (game.has_board(), game.rules().gravity) {
+        (false, _) => format!("cell {cell}"),
+        (true, true) => format!("column {name}"),
+        (true, false) => name,
+    }
 }
 
 /// What the name of a built-in game would have told.
@@ -92,7 +115,7 @@ fn table<const N: usize>(
     }
     let header = header.join("</th><th>");
     format!(
-        "<h2>{title}</h2>\n<div class=\"wide\"><table>\n<tr><th>{header}</th></tr>\n{rows}</table></div>\n"
+        "<h2>{title}</h2>\n<div class=\"wide\"><table aria-label=\"{title}\">\n<tr><th>{header}</th></tr>\n{rows}</table></div>\n"
     )
 }
 
@@ -118,7 +141,7 @@ fn wins_table(findings: &Findings) -> String {
         ]
     });
     table(
-        "The longest win of each ply",
+        "The mover’s longest win on each ply",
         ["ply", "winner", "distance", "position", "cells played"],
         rows,
     )

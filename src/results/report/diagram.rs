@@ -1,0 +1,174 @@
+//! Pictures of a board: with the values of its moves, or with the moves that follow.
+
+use std::f64::consts::PI;
+use std::fmt;
+use std::path::Path;
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::grid::{CELL, Grid, Point};
+use crate::book::PartialAnswer;
+use crate::game::{Cells, Notation, Outcome, Player, Position, Value};
+use crate::support::error::Result;
+use crate::support::svg::{self, Area, BLUE, Drawn, GREY, ORANGE};
+use crate::support::whole_file::WholeFile;
+
+const MARGIN: i32 = 8;
+/// What a line of the title takes, and a letter of it in a wide font.
+const TITLE_HEIGHT: i32 = 27;
+const LETTER_WIDTH: i32 = 10;
+
+const BLOCKED: RGBColor = RGBColor(0x44, 0x44, 0x44);
+const BORDER: RGBColor = RGBColor(0x88, 0x88, 0x88);
+const DECIDING: RGBColor = RGBColor(0xb5, 0xe3, 0xb0);
+
+/// The place for a figure of a position, as `kinrow probe --svg` writes it.
+///
+/// Create it before a long search, to learn at once if it cannot be written. Dropping it leaves
+/// nothing.
+///
+/// ```
+/// use kinrow::{Book, DiagramFile, Game, Notation, Oracle};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("opening.svg");
+/// let game: Game = "connect4".parse()?;
+/// let answer = Oracle::new(&Book::built_in(game)).probe(game.position("4453")?)?;
+/// DiagramFile::create(path)?.write(&answer, Notation::default())?;
+/// # Ok::<(), kinrow::Error>(())
+/// ```
+pub struct DiagramFile(WholeFile);
+
+impl DiagramFile {
+    /// A file that is there stays until [`Self::write`] replaces it.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        WholeFile::create(path.as_ref()).map(Self)
+    }
+
+    /// Draws the position as SVG, with the value of each move and the coordinates of `notation`.
+    pub fn write(self, answer: &PartialAnswer, notation: Notation) -> Result<()> {
+        self.0.fill(values(&answer.to_string(), answer, notation).as_bytes())
+    }
+}
+
+impl fmt::Debug for DiagramFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "DiagramFile({:?})", self.0.path())
+    }
+}
+
+/// Each move has the colour of its value. Perfect play has a star, unless every move would.
+pub(super) fn values(title: &str, answer: &PartialAnswer, notation: Notation) -> String {
+    let position = answer.position();
+    let has_header = position.game().rules().gravity && position.final_outcome().is_none();
+    let grid = Grid { game: position.game(), has_header };
+    let is_perfect = |outcome: Option<Outcome>| outcome.is_some() && outcome == answer.outcome();
+    let has_choice = !answer.moves().all(|(_, outcome)| is_perfect(outcome));
+    board(title, grid, position, notation, |area| {
+        answer.moves().try_for_each(|(cell, outcome)| {
+            value(area, grid.corner_of_value(cell), outcome, has_choice && is_perfect(outcome))
+        })
+    })
+}
+
+/// The board after `cells` have been played in `position`, with those stones numbered from 1.
+pub(super) fn play(title: &str, position: Position, cells: &[usize]) -> String {
+    let game = position.game();
+    let end = cells.iter().fold(position.board(), |board, &cell| game.after(board, cell));
+    let (grid, end) = (Grid { game, has_header: false }, Position::new_unchecked(game, end));
+    board(title, grid, end, Notation::default(), |area| {
+        cells.iter().zip(1..).try_for_each(|(&cell, number): (_, u8)| {
+            let (left, top) = grid.corner(cell);
+            area.draw(&Text::new(number.to_string(), (left + 11, top + 9), centred(18, &BLUE)))
+        })
+    })
+}
+
+/// The stones, the labels and any deciding line, and over them whatever `annotate` draws.
+fn board(
+    title: &str,
+    grid: Grid,
+    position: Position,
+    notation: Notation,
+    annotate: impl FnOnce(&Area) -> Drawn,
+) -> String {
+    let (width, height) = grid.size();
+    let title_widths = title.lines().map(|line| line.chars().count() as i32 * LETTER_WIDTH);
+    let page_width = title_widths.fold(width, i32::max) + 2 * MARGIN;
+    let page_height = title.lines().count() as i32 * TITLE_HEIGHT + height + 3 * MARGIN;
+    let [blocked, deciding] = [grid.game.blocked(), position.deciding_cells()].map(Cells);
+    svg::draw(title, (page_width as u32, page_height as u32), |area| {
+        let area = &area.margin(MARGIN, 0, (page_width - width) / 2, 0);
+        for cell in 0..grid.game.cells() {
+            let fill = match cell {
+                _ if blocked.has(cell) => BLOCKED,
+                _ if deciding.has(cell) => DECIDING,
+                _ => WHITE,
+            };
+            square(area, grid.corner(cell), fill)?;
+            if let Some(player) = position.stone(cell) {
+                stone(area, centre(grid.corner(cell)), player)?;
+            }
+        }
+        for (label, place) in grid.labels(notation) {
+            area.draw(&Text::new(label, place, centred(18, &BLACK)))?;
+        }
+        annotate(area)
+    })
+}
+
+fn square(area: &Area, (left, top): Point, fill: RGBColor) -> Drawn {
+    let corners = [(left, top), (left + CELL, top + CELL)];
+    area.draw(&Rectangle::new(corners, fill.filled()))?;
+    area.draw(&Rectangle::new(corners, BORDER))
+}
+
+fn stone(area: &Area, centre: Point, player: Player) -> Drawn {
+    let (reach, pen) = (CELL / 5, BLACK.stroke_width(3));
+    match player {
+        Player::X => area.draw(&Cross::new(centre, reach, pen)),
+        Player::O => area.draw(&Circle::new(centre, reach + 2, pen)),
+    }
+}
+
+fn value(area: &Area, corner: Point, outcome: Option<Outcome>, has_star: bool) -> Drawn {
+    let (x, y) = centre(corner);
+    let Some(outcome) = outcome else {
+        return area.draw(&Text::new("?", (x, y), centred(24, &BLACK)));
+    };
+    let (fill, ink) = match outcome.value() {
+        Value::Win => (BLUE, &WHITE),
+        Value::Draw => (GREY, &BLACK),
+        Value::Loss => (ORANGE, &BLACK),
+    };
+    square(area, corner, fill)?;
+    // A draw always lasts until the board is full.
+    if outcome.value() == Value::Draw {
+        area.draw(&Text::new("draw", (x, y), centred(20, ink)))?;
+    } else {
+        area.draw(&Text::new(outcome.value().name(), (x, y - 3), centred(20, ink)))?;
+        area.draw(&Text::new(format!("in {}", outcome.distance()), (x, y + 14), centred(18, ink)))?;
+    }
+    if has_star {
+        area.draw(&Polygon::new(star((x + CELL / 2 - 9, y - CELL / 2 + 9)), ink))?;
+    }
+    Ok(())
+}
+
+/// As a shape, since not every font has one.
+fn star((x, y): Point) -> Vec<Point> {
+    let corner = |(step, radius): (i32, f64)| {
+        let (sine, cosine) = (f64::from(step) * PI / 5.0).sin_cos();
+        (x + (radius * sine).round() as i32, y - (radius * cosine).round() as i32)
+    };
+    (0..10).zip([7.0, 3.0].into_iter().cycle()).map(corner).collect()
+}
+
+fn centre((left, top): Point) -> Point {
+    (left + CELL / 2, top + CELL / 2)
+}
+
+fn centred(size: i32, colour: &'static RGBColor) -> TextStyle<'static> {
+    TextStyle::from(("sans-serif", size)).color(colour).pos(Pos::new(HPos::Center, VPos::Center))
+}
