@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::args::NotationArgs;
 use super::terminal::{Bar, note};
 use super::watch::{Timeout, Watch};
-use super::{args, input, show};
+use super::{WrongCall, args, input, show};
 use crate::units::grouped;
-use crate::{Notation, Oracle, Outcome, PartialAnswer, Position, Value};
+use crate::{DiagramFile, Notation, Oracle, PartialAnswer, Position};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -20,6 +20,9 @@ pub(super) struct Args {
     /// Also find perfect play to the end of the game
     #[arg(long)]
     line: bool,
+    /// Also draw the position, with its moves' values, as a figure
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -36,11 +39,13 @@ struct Probed {
 }
 
 pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
+    check_svg_call(&args)?;
     let book = args::open_book(&args.book)?;
     let watch = Watch::new(Bar::new(), args.limit.timeout, "--timeout");
     let (oracle, mut asked, mut unknown) = (watch.oracle(&book), 0_u64, 0_u64);
     let notation = args.notation.chosen();
     let result = input::for_each_position(book.game(), notation, &args.positions, |position| {
+        let diagram = args.svg.as_ref().map(DiagramFile::create).transpose()?;
         let probed = Probed::by(&oracle, position, args.line)?;
         (asked, unknown) = (asked + 1, unknown + u64::from(!probed.is_complete()));
         if args.json {
@@ -49,7 +54,8 @@ pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
             probed.write(notation, out)?
         }
         // A program on the other end of a pipe may wait for this answer before it asks again.
-        Ok(out.flush()?)
+        out.flush()?;
+        Ok(diagram.map_or(Ok(()), |file| file.write(&probed.answer, notation))?)
     });
     if unknown > 0 {
         let [unknown, asked] = [unknown, asked].map(grouped);
@@ -58,6 +64,19 @@ pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
         ));
     }
     result
+}
+
+fn check_svg_call(args: &Args) -> Result<(), WrongCall> {
+    let Some(path) = &args.svg else { return Ok(()) };
+    // So a slip can neither replace the book nor take a position for the file's name.
+    let problem = if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg")) {
+        "--svg needs the name of a file that ends in .svg"
+    } else if args.positions.len() != 1 || args.positions == ["-"] {
+        "--svg draws one position; give exactly one, on the command line"
+    } else {
+        return Ok(());
+    };
+    Err(WrongCall(problem.into()))
 }
 
 impl Probed {
@@ -86,23 +105,22 @@ impl Probed {
 
     fn write(&self, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
         let Self { answer, line } = self;
-        let spell = |outcome: Option<Outcome>, value: Option<Value>| {
-            outcome
-                .map_or(value.map_or("unknown", Value::name).into(), |outcome| outcome.to_string())
-        };
         let (position, own) = (answer.position(), answer.outcome());
-        writeln!(out, "{}", show::headline(position, spell(own, answer.value())))?;
+        writeln!(out, "{position}  {answer}")?;
         let label = |cell| {
             answer
                 .moves()
                 .find(|&(legal, _)| legal == cell)
-                .map(|(_, outcome)| spell(outcome, None))
+                .map(|(_, outcome)| outcome.map_or("unknown".into(), |known| known.to_string()))
         };
         show::board(position, notation, label, out)?;
         let best = answer.moves().filter(|&(_, outcome)| own.is_some() && outcome == own);
         let best = Vec::from_iter(best.map(|(cell, _)| notation.describe(position.game(), cell)));
         if !best.is_empty() {
-            writeln!(out, "Perfect play: {}", best.join(" or "))?;
+            // Three columns fill a line of 80 characters.
+            let to_a_line = if position.game().rules().gravity { 3 } else { best.len() };
+            let lines = Vec::from_iter(best.chunks(to_a_line).map(|moves| moves.join(" or ")));
+            writeln!(out, "Perfect play: {}", lines.join("\n           or "))?;
         }
         if let Some(line) = line {
             show::line_of_play(position.game(), notation, line.as_deref(), out)?;

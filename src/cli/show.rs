@@ -26,14 +26,6 @@ pub(super) fn json_line(value: &serde_json::Value, out: &mut dyn Write) -> io::R
     writeln!(out, "{value}")
 }
 
-pub(super) fn headline(position: Position, outcome: impl std::fmt::Display) -> String {
-    match position.final_outcome().map(|end| end.value().winner(position.to_move())) {
-        Some(Some(winner)) => format!("{position}  {} has won", winner.capital()),
-        Some(None) => format!("{position}  drawn"),
-        None => format!("{position}  {} to move: {outcome}", position.to_move().capital()),
-    }
-}
-
 /// The stones, and beside them each cell that has a label.
 pub(super) fn board(
     position: Position,
@@ -48,20 +40,49 @@ pub(super) fn board(
         label(cell).map(|label| format!("{name}{cell:>2}: {label}")).unwrap_or_default()
     };
     let labels: Vec<String> = (0..game.cells()).map(named).collect();
+    if game.rules().gravity {
+        return columns(position, notation, &labels, out);
+    }
     let width = labels.iter().map(String::len).max().unwrap_or(0);
     for (row, (stones, labels)) in
         position.to_string().split('/').zip(labels.chunks(game.columns())).enumerate()
     {
         let gap = if row % game.rows() == 0 { "\n" } else { "" };
-        let stones: Vec<String> = stones.chars().map(String::from).collect();
         let labels: Vec<String> = labels.iter().map(|label| format!("{label:<width$}")).collect();
         writeln!(
             out,
             "{gap}{}",
-            format!("  {}    {}", stones.join(" "), labels.join("  ")).trim_end()
+            format!("  {}    {}", spread(stones), labels.join("  ")).trim_end()
         )?;
     }
     writeln!(out)
+}
+
+/// Under gravity a column has one move at most, so the moves make a list, which is far narrower.
+fn columns(
+    position: Position,
+    notation: Notation,
+    labels: &[String],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let game = position.game();
+    let rows = Vec::from_iter(position.to_string().split('/').map(spread));
+    let mut cells = Vec::from_iter(position.moves());
+    cells.sort_by_key(|cell| cell % game.columns());
+    writeln!(out)?;
+    for row in 0..rows.len().max(cells.len()) {
+        let (stones, width) = (rows.get(row).map_or("", String::as_str), rows[0].len());
+        let label = cells.get(row).map_or(String::new(), |&cell| {
+            format!("column {}  {}", notation.spell_moves(game, &[cell]), labels[cell])
+        });
+        writeln!(out, "{}", format!("  {stones:width$}    {label}").trim_end())?;
+    }
+    writeln!(out)
+}
+
+/// `x o .` for `xo.`.
+fn spread(row: &str) -> String {
+    Vec::from_iter(row.chars().map(String::from)).join(" ")
 }
 
 /// `4 0 (b2 a3)`, or under gravity `38 31 (columns 44)`.

@@ -164,7 +164,7 @@ impl Searched {
 
     fn write(&self, strategy: &str, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
         let Self { position, solution, moves, best_move, line, proof } = self;
-        writeln!(out, "{}", show::headline(*position, solution))?;
+        writeln!(out, "{position}  {}", PartialAnswer::from_solutions(*position, solution, None))?;
         if let Some(moves) = moves {
             let label = |cell| {
                 moves.iter().find(|(legal, _)| *legal == cell).map(|(_, found)| found.to_string())

@@ -13,6 +13,7 @@ mod connect4;
 mod datasets;
 mod engines;
 mod export;
+mod figures;
 mod folders;
 mod forms;
 mod game_files;
