@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::args::GameOrBook;
 use super::terminal::{Bar, note};
 use crate::explorer::{Explorer, Server};
-use crate::units::Seconds;
+use crate::units::{Bytes, Seconds};
 
 const USUAL_PORT: u16 = 8033;
 
@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// The longest that one position is searched
     #[arg(long, value_name = "SECONDS", default_value = "5")]
     timeout: Seconds,
+    /// The most memory for all searches together, such as 500M or 4G
+    #[arg(long, value_name = "SIZE", default_value = "1G")]
+    memory: Bytes,
 }
 
 pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
@@ -33,9 +36,12 @@ pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
         .map_err(|why| anyhow::anyhow!("{why}"))
         .context("cannot listen on that port, so choose another --port")?;
     let book = args.source.open(&Bar::new())?;
+    let game = book.game();
+    let explorer = Explorer::new(book, args.timeout.into(), args.memory.0)
+        .context("cannot start the threads that search")?;
     writeln!(out, "{}", server.address())?;
     out.flush()?;
-    note(format!("Open that address to explore {}. Ctrl-C stops the server.", book.game()));
-    Explorer::new(&book, args.timeout.into()).serve(&server);
+    note(format!("Open that address to explore {game}. Ctrl-C stops the server."));
+    explorer.serve(&server);
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Just enough HTTP for one page on loopback: GET, one request per connection, everything capped.
+//! Just enough HTTP for one page on loopback: GET and HEAD, one request per connection, everything
+//! capped.
 //!
 //! The small server crates read a request's head without a limit, so this one is built on the
 //! `httparse` parser instead.
@@ -16,32 +17,73 @@ const MOST_CONNECTIONS: usize = 128;
 /// How long a client may take to send its request.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-const HEADERS: &str = "Connection: close\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
+/// Another site can point its own name at 127.0.0.1, but cannot make a browser send one of these.
+const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+
+const HEADERS: &str = "Allow: GET, HEAD\r\nConnection: close\r\nCache-Control: no-store\r\n\
+    X-Content-Type-Options: nosniff\r\n\
     Content-Security-Policy: default-src 'self'; img-src data:; frame-ancestors 'none'";
 
-pub(super) struct Request {
+pub(super) struct Request<'a> {
     pub path: String,
     parameters: Vec<(String, String)>,
+    /// It does not block while the request is answered.
+    stream: &'a TcpStream,
 }
 
-impl Request {
+impl Request<'_> {
     pub fn parameter(&self, name: &str) -> Option<&str> {
         self.parameters.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Whether the client has closed the connection, as a browser does when it drops a request.
+    pub fn is_abandoned(&self) -> bool {
+        match self.stream.peek(&mut [0]) {
+            Ok(unread) => unread == 0,
+            Err(why) => why.kind() != io::ErrorKind::WouldBlock,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Status {
+    Ok,
+    BadRequest,
+    Forbidden,
+    NotFound,
+    MethodNotAllowed,
+    Conflict,
+    TooLarge,
+    ServerError,
+}
+
+impl Status {
+    fn line(self) -> &'static str {
+        match self {
+            Self::Ok => "200 OK",
+            Self::BadRequest => "400 Bad Request",
+            Self::Forbidden => "403 Forbidden",
+            Self::NotFound => "404 Not Found",
+            Self::MethodNotAllowed => "405 Method Not Allowed",
+            Self::Conflict => "409 Conflict",
+            Self::TooLarge => "431 Request Header Fields Too Large",
+            Self::ServerError => "500 Internal Server Error",
+        }
     }
 }
 
 pub(super) struct Response {
-    pub status: u16,
+    pub status: Status,
     pub kind: &'static str,
     pub body: String,
 }
 
 impl Response {
-    pub fn json(status: u16, body: &serde_json::Value) -> Self {
+    pub fn json(status: Status, body: &serde_json::Value) -> Self {
         Self { status, kind: "application/json", body: body.to_string() }
     }
 
-    pub fn error(status: u16, message: &str) -> Self {
+    pub fn error(status: Status, message: &str) -> Self {
         Self::json(status, &serde_json::json!({ "error": message }))
     }
 }
@@ -73,7 +115,7 @@ impl Server {
                 let (open, respond) = (&open, &respond);
                 let serve = move || {
                     // A client that has gone away is no concern of ours.
-                    let _ = self.exchange(stream, respond);
+                    let _ = exchange(&stream, respond);
                     open.fetch_sub(1, Relaxed);
                 };
                 if std::thread::Builder::new().spawn_scoped(scope, serve).is_err() {
@@ -82,86 +124,82 @@ impl Server {
             }
         });
     }
-
-    fn exchange(
-        &self,
-        mut stream: TcpStream,
-        respond: impl Fn(&Request) -> Response,
-    ) -> io::Result<()> {
-        stream.set_write_timeout(Some(PATIENCE))?;
-        let Response { status, kind, body } = self
-            .read_request(&mut stream)?
-            .map_or_else(|refusal| refusal, |request| respond(&request));
-        let (reason, length) = (if status == 200 { "OK" } else { "Refused" }, body.len());
-        let head = format!(
-            "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {length}\r\n{HEADERS}"
-        );
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())?;
-        // Closing with unread input would reset the connection, and could lose the answer.
-        stream.shutdown(Shutdown::Write)?;
-        let (deadline, mut unread) = (Instant::now() + PATIENCE / 10, [0; 4096]);
-        while read_before(deadline, &mut stream, &mut unread)? > 0 {}
-        Ok(())
-    }
-
-    fn read_request(&self, stream: &mut TcpStream) -> io::Result<Result<Request, Response>> {
-        let (deadline, mut bytes, mut len) =
-            (Instant::now() + PATIENCE, vec![0; MOST_REQUEST_BYTES], 0);
-        while len < bytes.len() {
-            match read_before(deadline, stream, &mut bytes[len..])? {
-                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-                more => len += more,
-            }
-            let mut headers = [httparse::EMPTY_HEADER; 64];
-            let mut head = httparse::Request::new(&mut headers);
-            match head.parse(&bytes[..len]) {
-                Ok(httparse::Status::Partial) => {}
-                Ok(httparse::Status::Complete(_)) => return Ok(self.admit(&head)),
-                Err(why) => {
-                    return Ok(Err(Response::error(
-                        400,
-                        &format!("the request makes no sense: {why}"),
-                    )));
-                }
-            }
-        }
-        Ok(Err(Response::error(431, "the request is larger than 16 KiB, the limit")))
-    }
-
-    fn admit(&self, head: &httparse::Request) -> Result<Request, Response> {
-        let header = |name: &str| {
-            let found = head.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-            found
-                .map(|header| String::from_utf8_lossy(header.value).to_lowercase())
-                .unwrap_or_default()
-        };
-        // Another site can point its own name at 127.0.0.1, but cannot make a browser send ours.
-        let host = header("host");
-        let name = host.strip_suffix(&format!(":{}", self.port)).unwrap_or(&host);
-        if !["127.0.0.1", "localhost"].contains(&name) {
-            return Err(Response::error(
-                403,
-                &format!("this server answers only at {}", self.address()),
-            ));
-        }
-        let target = head.path.unwrap_or_default();
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        if head.method != Some("GET") {
-            return Err(Response::error(405, "only GET is served"));
-        } else if path != "/" && header("sec-fetch-site").ends_with("-site") {
-            return Err(Response::error(
-                403,
-                "other sites may link to the page, but not use its parts",
-            ));
-        }
-        Ok(Request {
-            path: path.into(),
-            parameters: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
-        })
-    }
 }
 
-fn read_before(deadline: Instant, stream: &mut TcpStream, buffer: &mut [u8]) -> io::Result<usize> {
+fn exchange(mut stream: &TcpStream, respond: impl Fn(&Request) -> Response) -> io::Result<()> {
+    let mut received = vec![0; MOST_REQUEST_BYTES];
+    let request = read_request(stream, &mut received)?;
+    stream.set_nonblocking(true)?;
+    let Response { status, kind, body } =
+        request.map_or_else(|refusal| refusal, |request| respond(&request));
+    stream.set_nonblocking(false)?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    let (status, length) = (status.line(), body.len());
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {length}\r\n{HEADERS}"
+    );
+    let body = if received.starts_with(b"HEAD ") { "" } else { &body };
+    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())?;
+    // Closing with unread input would reset the connection, and could lose the answer.
+    stream.shutdown(Shutdown::Write)?;
+    let deadline = Instant::now() + PATIENCE / 10;
+    while read_before(deadline, stream, &mut received)? > 0 {}
+    Ok(())
+}
+
+fn read_request<'a>(
+    stream: &'a TcpStream,
+    received: &mut [u8],
+) -> io::Result<Result<Request<'a>, Response>> {
+    let (deadline, mut len) = (Instant::now() + PATIENCE, 0);
+    while len < received.len() {
+        match read_before(deadline, stream, &mut received[len..])? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            more => len += more,
+        }
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut head = httparse::Request::new(&mut headers);
+        match head.parse(&received[..len]) {
+            Ok(httparse::Status::Partial) => {}
+            Ok(httparse::Status::Complete(_)) => return Ok(admit(&head, stream)),
+            Err(why) => {
+                let problem = format!("the request makes no sense: {why}");
+                return Ok(Err(Response::error(Status::BadRequest, &problem)));
+            }
+        }
+    }
+    Ok(Err(Response::error(Status::TooLarge, "the request is larger than 16 KiB, the limit")))
+}
+
+fn admit<'a>(head: &httparse::Request, stream: &'a TcpStream) -> Result<Request<'a>, Response> {
+    let header = |name: &str| {
+        let found = head.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
+        found.map(|header| String::from_utf8_lossy(header.value).to_lowercase()).unwrap_or_default()
+    };
+    let target = head.path.unwrap_or_default();
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
+    let (status, problem) = if !is_loopback(&header("host")) {
+        let problem = "this server answers only to the host names 127.0.0.1, localhost and [::1]; \
+                       from another machine, forward a port with ssh -L";
+        (Status::Forbidden, problem)
+    } else if !matches!(head.method, Some("GET" | "HEAD")) {
+        (Status::MethodNotAllowed, "only GET and HEAD are served")
+    } else if !path.ends_with('/') && header("sec-fetch-site").ends_with("-site") {
+        (Status::Forbidden, "other sites may link to the page, but not use its parts")
+    } else {
+        let parameters = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
+        return Ok(Request { path: path.into(), parameters, stream });
+    };
+    Err(Response::error(status, problem))
+}
+
+/// With any port, since one that is forwarded need not be ours.
+fn is_loopback(host: &str) -> bool {
+    let with_port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+    LOOPBACK_NAMES.contains(&with_port.map_or(host, |(name, _)| name))
+}
+
+fn read_before(deadline: Instant, mut stream: &TcpStream, buffer: &mut [u8]) -> io::Result<usize> {
     // A time-out of zero is refused, which ends the exchange just as well.
     stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
     stream.read(buffer)

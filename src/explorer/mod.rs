@@ -1,90 +1,95 @@
-//! The explorer: a page inside the binary, and the two questions that it may ask.
+//! The explorer: a page inside the binary, and the three questions that it may ask.
 
 mod http;
+mod rules;
+mod searches;
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub(crate) use http::Server;
-use http::{Request, Response};
-use serde_json::json;
+use http::{Request, Response, Status};
+use rayon::ThreadPoolBuildError;
+use searches::{QUICK_LOOK, Searches};
+use serde_json::Value;
 
-use crate::{Book, Error, Oracle, Player, Result};
+use crate::units::Seconds;
+use crate::{Book, Error, Progress, Result};
 
-const ASSETS: [(&str, &str, &str); 3] = [
-    ("/", "text/html", include_str!("assets/index.html")),
-    ("/explorer.css", "text/css", include_str!("assets/explorer.css")),
-    ("/explorer.js", "text/javascript", include_str!("assets/explorer.js")),
-];
-
-/// The search time of a first look, which the page follows with a longer one if it must.
-const QUICK_LOOK: Duration = Duration::from_millis(100);
-
-/// Beyond this many long searches at once, requests get only a quick look.
-const MOST_SEARCHES: usize = 4;
-
-pub(crate) struct Explorer<'a> {
-    book: &'a Book,
-    oracle: Oracle<'a>,
-    search_time: Duration,
-    searches: AtomicUsize,
+/// The path, the media type and the text of each file.
+macro_rules! assets {
+    ($($kind:literal: $($name:literal),+;)+) => {
+        &[$($((concat!("/", $name), $kind, include_str!(concat!("assets/", $name)))),+),+]
+    };
 }
 
-impl<'a> Explorer<'a> {
-    pub fn new(book: &'a Book, search_time: Duration) -> Self {
-        Self { book, oracle: Oracle::new(book), search_time, searches: AtomicUsize::new(0) }
+const PAGE: &str = include_str!("assets/index.html");
+const ASSETS: &[(&str, &str, &str)] = assets! {
+    "text/css": "explorer.css", "grid.css", "columns.css";
+    "text/javascript": "explorer.js", "address.js", "answers.js", "arrows.js", "columns.js",
+        "dom.js", "field.js", "grid.js", "messages.js", "moves.js", "play.js", "server.js", "words.js";
+};
+
+pub(crate) struct Explorer {
+    searches: Searches,
+    timeout: Duration,
+    /// The answer of `/api/game`.
+    game: Value,
+}
+
+impl Explorer {
+    /// `timeout` is for each search, and `memory` for all together.
+    pub fn new(book: Book, timeout: Duration, memory: u64) -> Result<Self, ThreadPoolBuildError> {
+        let game = rules::game(book.start(), timeout);
+        Ok(Self { searches: Searches::new(book, memory)?, timeout, game })
     }
 
     pub fn serve(&self, server: &Server) {
         server.run(|request| self.respond(request));
     }
 
+    /// Only the end of a path counts, since a proxy may leave its prefix on.
     fn respond(&self, request: &Request) -> Response {
-        if let Some((_, kind, text)) = ASSETS.iter().find(|(path, ..)| *path == request.path) {
-            return Response { status: 200, kind, body: (*text).to_owned() };
+        let mut files = ASSETS.iter().chain([&("/", "text/html", PAGE)]);
+        if let Some((_, kind, text)) = files.find(|(path, ..)| request.path.ends_with(path)) {
+            return Response { status: Status::Ok, kind, body: (*text).to_owned() };
         }
-        match request.path.as_str() {
-            "/api/game" => Response::json(200, &self.game()),
-            "/api/position" => match self.position(request) {
-                Ok(answer) => Response::json(200, &answer),
-                Err(error @ (Error::BadFile { .. } | Error::Io { .. })) => {
-                    Response::error(500, &error.to_string())
-                }
-                Err(error) => Response::error(400, &error.to_string()),
-            },
-            _ => Response::error(404, "there is no such page"),
+        if request.parameter("game").is_some_and(|id| self.game["id"] != id) {
+            return Response::error(Status::Conflict, "this server now has another game");
         }
-    }
-
-    fn game(&self) -> serde_json::Value {
-        let game = self.book.game();
-        let cells = |line: u64| Vec::from_iter((0..64).filter(|cell| line >> cell & 1 != 0));
-        let sets = |player| {
-            let mut sets = Vec::from_iter(game.winning_lines(player).map(cells));
-            sets.sort_unstable();
-            sets
+        let parameter = |name| request.parameter(name).unwrap_or_default();
+        let answer = match request.path.rsplit_once("/api/") {
+            Some((_, "game")) => Ok(self.game.clone()),
+            Some((_, "steps")) => rules::steps(
+                self.searches.book().start(),
+                parameter("position"),
+                parameter("moves"),
+            ),
+            Some((_, "position")) => self.position(parameter("position"), request),
+            _ => return Response::error(Status::NotFound, "there is no such page"),
         };
-        json!({
-            "game": game.to_string(),
-            "rules": game.describe(),
-            "layers": game.layers(),
-            "rows": game.rows(),
-            "columns": game.columns(),
-            "start": self.book.start().to_string(),
-            "has_board": game.has_board(),
-            "sets": (!game.is_built_in()).then(|| json!({"x": sets(Player::X), "o": sets(Player::O)})),
-        })
+        match answer {
+            Ok(answer) => Response::json(Status::Ok, &answer),
+            Err(error @ (Error::BadFile { .. } | Error::Io { .. })) => {
+                Response::error(Status::ServerError, &error.to_string())
+            }
+            Err(error) => Response::error(Status::BadRequest, &error.to_string()),
+        }
     }
 
-    fn position(&self, request: &Request) -> Result<serde_json::Value> {
-        let position =
-            self.book.game().position(request.parameter("position").unwrap_or_default())?;
-        let others = self.searches.fetch_add(1, Relaxed);
-        let is_quick = request.parameter("quick").is_some() || others >= MOST_SEARCHES;
-        let time = if is_quick { self.search_time.min(QUICK_LOOK) } else { self.search_time };
-        let answer = self.oracle.probe_within(position, time);
-        self.searches.fetch_sub(1, Relaxed);
-        Ok(answer?.to_json())
+    fn position(&self, text: &str, request: &Request) -> Result<Value> {
+        let position = self.searches.book().game().position(text)?;
+        let wanted = match request.parameter("seconds").map(str::parse::<Seconds>) {
+            Some(Ok(seconds)) => seconds.into(),
+            Some(Err(why)) => return Err(Error::InvalidOptions(format!("`seconds`: {why}"))),
+            None if request.parameter("quick").is_some() => QUICK_LOOK,
+            None => self.timeout,
+        };
+        Ok(self.searches.probe(position, wanted.min(self.timeout), request)?.to_json())
+    }
+}
+
+impl Progress for Request<'_> {
+    fn should_stop(&self) -> bool {
+        self.is_abandoned()
     }
 }

@@ -15,19 +15,25 @@ def kinrow():
 
 
 @pytest.fixture
-def explore(kinrow):
-    """Starts a server, and gives its address."""
-    servers = []
+def servers():
+    """The processes that `explore` has started."""
+    started = []
+    yield started
+    for server in started:
+        server.kill()
+        server.communicate()
 
-    def start(*args):
-        command = [kinrow, "explore", *args, "--port", "0"]
+
+@pytest.fixture
+def explore(kinrow, servers):
+    """Starts a server, and gives its address."""
+
+    def start(*args, port=0):
+        command = [kinrow, "explore", *args, "--port", str(port)]
         servers.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         return servers[-1].stdout.readline().strip()
 
-    yield start
-    for server in servers:
-        server.kill()
-        server.communicate()
+    return start
 
 
 @pytest.fixture(scope="session")

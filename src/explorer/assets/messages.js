@@ -1,0 +1,28 @@
+// One message at a time. It floats over the page, so it is always in sight and moves nothing.
+
+import { add, byId } from "./dom.js";
+
+const NOTICE_MILLISECONDS = 5000;
+const box = byId("message");
+const paragraph = box.querySelector("p");
+let timer;
+
+/**
+ * A notice goes by itself. Text in backticks is set as code.
+ * @param {"notice"|"warning"|"error"} kind
+ * @param {string} text
+ */
+export function tell(kind, text) {
+  clearMessage();
+  text.split("`").forEach((part, index) => add(paragraph, index % 2 ? "code" : "span", "", part));
+  box.className = kind;
+  if (kind === "notice") timer = setTimeout(clearMessage, NOTICE_MILLISECONDS);
+}
+
+export function clearMessage() {
+  clearTimeout(timer);
+  box.className = "";
+  paragraph.replaceChildren();
+}
+
+byId("dismiss").onclick = clearMessage;

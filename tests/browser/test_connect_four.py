@@ -1,0 +1,51 @@
+"""The explorer under gravity."""
+
+from playwright.sync_api import expect
+from visitor import expect_position, expect_status, opponent, paste, press
+
+
+def column(page, number):
+    return page.locator(".column").nth(number - 1)
+
+
+def test_a_column_is_played_by_a_click_the_arrows_or_its_number(page, explore):
+    page.goto(explore("connect4"))
+    expect_status(page, "Red to move", "Red wins in 41 plies")
+    losses = ["loss in 40", "loss in 42", "draw"]
+    expect(page.locator(".hint")).to_have_text([*losses, "win in 41", *reversed(losses)])
+    hint, top = (column(page, 4).locator(part).first.bounding_box() for part in [".hint", ".disc"])
+    assert hint["y"] + hint["height"] <= top["y"]
+
+    column(page, 4).locator(".axis").click()
+    page.mouse.click(top["x"] + 9, top["y"] + 9)
+    press(page, "ArrowRight", "Enter", "3")
+    expect_position(page, "4453")
+    expect(column(page, 4)).to_have_accessible_name(
+        "Column 4: loss in 34; from the bottom Red, Yellow"
+    )
+    press(page, *"4444" + "41")
+    expect_position(page, "445344441")
+    expect(column(page, 4)).to_be_disabled()
+
+
+def test_a_pasted_game_is_judged_move_by_move(page, explore):
+    page.goto(explore("connect4"))
+    paste(page, "4455667")
+    expect_status(page, "Red has won", "")
+    expect(page.locator(".deciding")).to_have_count(4)
+    marks = ["", "", "win → loss", "win → loss", "", "", ""]
+    expect(page.locator("#moves .mark")).to_have_text(marks)
+
+    page.locator("#moves button").nth(3).click()
+    expect_position(page, "4455")
+    opponent(page, "Red").click()
+    expect_status(page, "Yellow to move", "Red wins in 2 plies")
+
+
+def test_moves_may_be_pasted_anywhere(page, explore):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(explore("connect4"))
+    expect_status(page, "Red to move", "Red wins in 41 plies")
+    page.evaluate("navigator.clipboard.writeText('d1 d2 e1')")
+    press(page, "ControlOrMeta+v")
+    expect_position(page, "445")

@@ -1,0 +1,38 @@
+"""What a visitor does and sees on the explorer's page."""
+
+from playwright.sync_api import expect
+
+PHONE = {"width": 390, "height": 640}
+EMPTY_3X3 = ".../.../..."
+# No search solves its opening.
+HARD_GAME = "8x8k5-misere"
+
+
+def cell(page, number):
+    return page.locator(".cell").nth(number)
+
+
+def expect_position(page, position):
+    expect(page.locator("#position")).to_have_value(position)
+
+
+def expect_status(page, turn, verdict):
+    expect(page.locator("[role=status] p")).to_have_text([turn, verdict])
+
+
+def paste(page, text):
+    page.fill("#position", text)
+    page.press("#position", "Enter")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def opponent(page, name):
+    return page.locator("#opponent").get_by_role("button", name=name, exact=True)
+
+
+def is_wider_than_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
