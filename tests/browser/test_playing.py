@@ -56,6 +56,16 @@ def test_back_and_forward_step_through_the_positions(page, explore):
         expect_position(page, position)
 
 
+def test_a_click_on_a_move_that_is_about_to_go_does_nothing(page, explore):
+    page.goto(explore("3x3") + "?moves=0+1+2")
+    page.locator("#moves button").first.click()
+    expect_position(page, "x../.../...")
+    both = "buttons => buttons.forEach(button => button.click())"
+    page.locator("[data-cell='4'], #moves [value='3']").evaluate_all(both)
+    cell(page, 8).click()
+    expect_position(page, "x../.o./..x")
+
+
 def test_a_reload_keeps_the_game_and_the_settings(page, explore):
     page.goto(explore("3x3") + "?position=b2 a1 c3 a3 a2")
     expect_position(page, "o.x/xx./o..")

@@ -77,8 +77,9 @@ function connectControls() {
   byId("redo").onclick = onMove(() => play.goTo(play.indexAfter(1)));
   byId("restart").onclick = onMove(() => play.show(""));
   byId("moves").onclick = onMove(({ target }) => {
-    const button = target.closest("button");
-    if (button) play.goTo(Number(button.value));
+    const index = Number(target.closest("button")?.value);
+    // A move that was still on its way may have cut the game short since the click.
+    if (index in play.steps) play.goTo(index);
   });
   byId("hints").checked = play.settings.hasHints;
   byId("hints").onchange = ({ target }) => play.enqueue(() => play.setHints(target.checked));
