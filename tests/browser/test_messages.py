@@ -35,6 +35,8 @@ def test_pasted_text_stays_text(page, explore):
     expect_message(page, "error", markup)
     expect_position(page, EMPTY_3X3)
     assert page.locator("img").count() == 0
+    paste(page, "a`b`c")
+    expect(page.locator("#message code").first).to_have_text("a`b`c")
     paste(page, "XXX|OO-|--O")
     expect_message(page, "error", "no play after a win")
     expect_position(page, "XXX|OO-|--O")
@@ -80,6 +82,17 @@ def test_the_page_waits_for_its_server(page, explore, servers):
     explore(*game, port=urlsplit(address).port)
     expect(page.locator("#message")).to_be_hidden()
     cell(page, 0).click()
+    expect_status(page, "O to move", "Searching…")
+
+
+def test_the_page_searches_again_if_its_server_comes_back_with_more_time(page, explore, servers):
+    address = explore(HARD_GAME, "--timeout", "0.1")
+    page.goto(address + "?moves=27")
+    expect(page.locator("#moves .mark")).to_have_text("unsolved")
+    expect_status(page, "O to move", "Not solved within the time limit")
+    stop(servers[0])
+    explore(HARD_GAME, "--timeout", "1h", port=urlsplit(address).port)
+    page.evaluate("dispatchEvent(new Event('focus'))")
     expect_status(page, "O to move", "Searching…")
 
 

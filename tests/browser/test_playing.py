@@ -61,7 +61,9 @@ def test_a_click_on_a_move_that_is_about_to_go_does_nothing(page, explore):
     page.locator("#moves button").first.click()
     expect_position(page, "x../.../...")
     both = "buttons => buttons.forEach(button => button.click())"
+    page.locator("#moves [value='3']").focus()
     page.locator("[data-cell='4'], #moves [value='3']").evaluate_all(both)
+    expect(page.locator("#moves [value='2']")).to_be_focused()
     cell(page, 8).click()
     expect_position(page, "x../.o./..x")
 

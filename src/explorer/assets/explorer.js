@@ -93,7 +93,7 @@ function connectControls() {
     endTyping();
     if (!isLost()) clearMessage();
   });
-  // The user may be coming back from starting the server with another game.
+  // The user may be coming back from starting the server with another game or time limit.
   addEventListener("focus", () => ask("game"));
 }
 

@@ -3,6 +3,8 @@
 import { add, byId } from "./dom.js";
 
 const NOTICE_MILLISECONDS = 5000;
+/** Text in backticks, which may be a user's and have backticks of its own. */
+const QUOTED = /(?<!\w)`(.*?)`(?![\w`])/;
 const box = byId("message");
 const paragraph = box.querySelector("p");
 let timer;
@@ -14,7 +16,7 @@ let timer;
  */
 export function tell(kind, text) {
   clearMessage();
-  text.split("`").forEach((part, index) => add(paragraph, index % 2 ? "code" : "span", "", part));
+  text.split(QUOTED).forEach((part, index) => add(paragraph, index % 2 ? "code" : "span", "", part));
   box.className = kind;
   if (kind === "notice") timer = setTimeout(clearMessage, NOTICE_MILLISECONDS);
 }

@@ -13,6 +13,7 @@ const list = byId("moves");
  * @param {import("./server.js").Step[]} steps @param {number} at @param {boolean} hasHints
  */
 export function drawMoves(steps, at, hasHints) {
+  const hadFocus = list.contains(document.activeElement);
   while (list.children.length >= steps.length) list.lastChild.remove();
   steps.slice(1).forEach((step, index) => {
     const previous = steps[index];
@@ -30,7 +31,9 @@ export function drawMoves(steps, at, hasHints) {
     button.ariaLabel = `${step.ply}. ${move}${loss.spoken ?? ""}`;
   });
   const current = list.children[Math.max(at - 1, 0)]?.firstChild;
-  if (!list.contains(document.activeElement)) setTabStop(list, current);
+  if (list.contains(document.activeElement)) return;
+  setTabStop(list, current);
+  if (hadFocus) current?.focus();
 }
 
 function addButton() {

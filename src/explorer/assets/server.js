@@ -48,15 +48,18 @@ async function askOnce(route, query, signal) {
   const patience = AbortSignal.timeout(Math.ceil(1000 * (PATIENCE_SECONDS + (query.seconds ?? 0))));
   try {
     const response = await fetch(url, { signal: AbortSignal.any([patience, signal ?? patience]) });
-    if (response.status === ANOTHER_GAME) return startAfresh();
-    return { ok: response.ok, body: await response.json() };
+    if (response.status === ANOTHER_GAME) return reload();
+    const body = await response.json();
+    // A server that was started again with more time may solve what the page has given up on.
+    const hasOtherTimeout = game && body.timeout && body.timeout !== game.timeout;
+    return hasOtherTimeout ? reload() : { ok: response.ok, body };
   } catch {
     return null;
   }
 }
 
-/** Nothing on the page holds any longer, so nothing may go on. */
-function startAfresh() {
+/** The answers on the page no longer hold, so nothing may go on. */
+function reload() {
   location.reload();
   return new Promise(() => {});
 }
