@@ -3,7 +3,7 @@
 //! "Longest" has three meanings, which on 4x4k3 give three numbers: 9 plies with the winner to move,
 //! 10 with the loser to move, and 11 for a first move that wins slowly. The page names each.
 
-use super::{diagram, move_name, title};
+use super::{diagram, move_names, title};
 use crate::game::Value;
 use crate::solved::Findings;
 
@@ -35,10 +35,9 @@ pub(super) fn in_words(findings: &Findings) -> String {
         None => text += ", with the loser to move. The side to move never has one.",
     }
     if let Some(win) = findings.longest_win() {
-        let names = win.line.iter().map(|&cell| move_name(win.position.game(), cell));
         text += &format!(
-            " It goes {}. The diagram numbers those moves, and shades any deciding line.",
-            Vec::from_iter(names).join(", ")
+            " It is played in {}. The diagram numbers those moves, and shades any deciding line.",
+            move_names(win.position.game(), &win.line)
         );
     }
     let mut openings = findings.first_moves().iter().map(|first| first.outcome);

@@ -69,13 +69,22 @@ fn title(findings: &Findings, subject: &str) -> String {
     format!("{:.32}\n{subject}", findings.start().game())
 }
 
-/// A move as the diagrams label it: `b3`, `column 4` or `cell 7`.
-fn move_name(game: Game, cell: usize) -> String {
-    let name = Notation::default().spell_moves(game, &[cell]);
+/// Moves as the diagrams label them: `b3 and c2`, `columns 4, 4 and 5` or `cell 7`.
+fn move_names(game: Game, cells: &[usize]) -> String {
+    let name = |&cell: &usize| match game.has_board() {
+        true => Notation::default().spell_moves(game, &[cell]),
+        false => cell.to_string(),
+    };
+    let (list, plural) = match &Vec::from_iter(cells.iter().map(name))[..] {
+        [others @ .., last] if !others.is_empty() => {
+            (format!("{} and {last}", others.join(", ")), "s")
+        }
+        single => (single.concat(), ""),
+    };
     match (game.has_board(), game.rules().gravity) {
-        (false, _) => format!("cell {cell}"),
-        (true, true) => format!("column {name}"),
-        (true, false) => name,
+        (false, _) => format!("cell{plural} {list}"),
+        (true, true) => format!("column{plural} {list}"),
+        (true, false) => list,
     }
 }
 

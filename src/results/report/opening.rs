@@ -1,6 +1,6 @@
 //! The first moves and, where they all have one value, the replies to them.
 
-use super::{diagram, move_name, title};
+use super::{diagram, move_names, title};
 use crate::book::Answer;
 use crate::game::{Notation, Value};
 use crate::solved::Findings;
@@ -18,20 +18,17 @@ pub(super) fn first_moves(findings: &Findings) -> String {
 pub(super) fn in_words(findings: &Findings) -> String {
     let (start, outcome, all) = (findings.start(), findings.outcome(), findings.first_moves());
     let best = all.iter().filter(|first| first.outcome == outcome);
-    let best = Vec::from_iter(best.map(|first| move_name(start.game(), first.cell)));
-    let mover = start.to_move().capital();
+    let best = Vec::from_iter(best.map(|first| first.cell));
+    let (mover, names) = (start.to_move().capital(), move_names(start.game(), &best));
     let result = match outcome.value() {
         Value::Draw => "a draw".into(),
         _ => format!("a {outcome}"),
     };
-    match &best[..] {
-        [] => "The game is over.".into(),
-        [only] => format!("{mover}’s best first move is {only}, which gives {result}."),
-        _ if best.len() == all.len() => format!("Each of {mover}’s first moves gives {result}."),
-        [others @ .., last] => format!(
-            "{mover}’s best first moves are {} and {last}, which give {result}.",
-            others.join(", ")
-        ),
+    match best.len() {
+        0 => "The game is over.".into(),
+        1 => format!("{mover}’s best first move is {names}, which gives {result}."),
+        count if count == all.len() => format!("Each of {mover}’s first moves gives {result}."),
+        _ => format!("{mover}’s best first moves are {names}, which give {result}."),
     }
 }
 
@@ -51,7 +48,7 @@ pub(super) fn replies(findings: &Findings) -> String {
     }
     classes.sort_by_key(|(_, answer)| (answer.outcome(), answer.best_moves().count()));
     let figure = |(cell, answer): (usize, &Answer)| {
-        let title = format!("Replies to {}", move_name(start.game(), cell));
+        let title = format!("Replies to {}", move_names(start.game(), &[cell]));
         let picture = diagram::values(&title, &answer.into(), Notation::default());
         format!("<figure>{picture}<figcaption>{}</figcaption></figure>\n", caption(answer))
     };
