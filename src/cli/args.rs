@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::{Book, Game, MOST_THREADS, MoveStyle, Notation, Progress, Result, RowsFrom};
+use crate::{Book, Game, MOST_THREADS, MoveStyle, Notation, Progress, RowsFrom};
 
 pub(super) const WORDS: &str = "\
 A GAME is [LAYERSx]ROWSxCOLS[kK][-RULE...], such as 3x3 or 5x5k4, with at most 64 cells.
@@ -114,20 +114,27 @@ impl GameOrBook {
     }
 
     /// A game is solved if that takes only a moment.
-    pub fn open(&self, progress: &dyn Progress) -> Result<Book> {
+    pub fn open(&self, progress: &dyn Progress) -> anyhow::Result<Book> {
         match self {
-            Self::Game(game) => Book::for_lookups(*game, 0, progress),
+            Self::Game(game) => Ok(Book::for_lookups(*game, 0, progress)?),
             Self::Book(path) => open_book(path),
         }
     }
 }
 
 /// Opens a book, the book in a folder of results, or one that comes with kinrow.
-pub(super) fn open_book(path: &Path) -> Result<Book> {
+pub(super) fn open_book(path: &Path) -> anyhow::Result<Book> {
     let file = book_in(path);
     let game = path.to_str().filter(|_| !file.exists()).and_then(|name| name.parse().ok());
-    let built_in = game.map(Book::built_in).filter(|book| book.as_bytes().is_some());
-    built_in.map_or_else(|| Book::open(file), Ok)
+    match game.map(Book::built_in) {
+        None => Ok(Book::open(file)?),
+        Some(book) if book.as_bytes().is_some() => Ok(book),
+        Some(_) => anyhow::bail!(
+            "cannot read {0}: there is no such file, and no book of this game comes with kinrow; \
+             make one with `kinrow analyze {0}`, and name its folder",
+            path.display()
+        ),
+    }
 }
 
 fn book_in(path: &Path) -> PathBuf {

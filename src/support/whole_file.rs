@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::support::error::{Error, IoContext, Result};
-use crate::support::setting::Setting;
 use crate::support::{durable, lock};
 
 const DRAFT_PREFIX: &str = ".kinrow-";
@@ -152,8 +151,9 @@ fn refuse_read_only(path: &Path, found: &Metadata) -> Result<()> {
     if found.permissions().readonly()
         || File::options().write(true).open(path).is_err_and(is_denied)
     {
-        let problem = "this file is read-only, so it is not replaced".into();
-        return Err(Error::BadFile { path: path.into(), problem, setting: Some(Setting::Out) });
+        // No setting is blamed, since several flags name such a file.
+        let problem = "this file is read-only, so it is not replaced; choose another name";
+        return Err(Error::bad_file(path, problem));
     }
     Ok(())
 }

@@ -31,6 +31,14 @@ fn the_report_says_which_win_is_the_longest() {
 }
 
 #[test]
+fn under_gravity_the_report_names_columns() {
+    let page = report("3x4k3-gravity");
+    for words in ["best first moves are columns 2 and 3,", "It is played in columns "] {
+        assert!(page.contains(words), "{words}");
+    }
+}
+
+#[test]
 fn the_report_shows_the_replies_where_all_openings_have_one_value() {
     let page = report("3x3");
     let places = [("a3", 1), ("b3", 4), ("b2", 4)].map(|(first, good)| {
@@ -66,8 +74,13 @@ fn probe_draws_a_position_with_its_values() {
 
     kinrow(&here, "probe connect4 4 44 --svg g.svg").fails(2, "exactly one");
     kinrow(&here, "probe connect4 --svg 4453").fails(2, "ends in .svg");
+    kinrow(&here, "probe 3x3 b2 --svg f.svg").fails(1, "make one with `kinrow analyze 3x3`");
     kinrow(&here, "probe connect4 8 --svg f.svg").fails(2, "not a position");
     kinrow(&here, "probe connect4 4 --svg f.svg/g.svg").fails(1, "f.svg");
+    let mut permissions = here.path().join("f.svg").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(here.path().join("f.svg"), permissions).unwrap();
+    kinrow(&here, "probe connect4 4 --svg f.svg").fails(1, "not replaced; choose another name");
     assert_eq!(snapshot(here.path()), [("f.svg".into(), svg.into_bytes())]);
 }
 
