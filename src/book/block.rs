@@ -15,7 +15,7 @@ use super::gravity::{self, GravityPlaces};
 use super::stored::StoredLanes;
 use crate::dense::gravity::Filling;
 use crate::dense::{Address, LANES, Layout, Section, Tile};
-use crate::game::Score;
+use crate::game::{Player, Score};
 use crate::support::error::{Error, Result};
 
 /// The most keys in a sorted block.
@@ -136,11 +136,12 @@ impl Unpacked {
         packed: &[u8],
     ) -> Option<Self> {
         let mut tile = Tile::new(layout, &section);
+        let threatening = if layout.game.rules().misere { &[][..] } else { &Player::BOTH };
         let mut quiet = StoredLanes::default();
         for first in rows.clone().step_by(layout.tile_rows()) {
             tile.load(first..rows.end.min(first + layout.tile_rows()));
-            tile.find_threats();
-            (0..section.columns).for_each(|column| quiet.push(tile.quiet(column)));
+            threatening.iter().for_each(|&player| tile.find_threats(player));
+            tile.columns.iter().for_each(|&column| quiet.push(tile.quiet(column, threatening)));
         }
         let scores = decompress(packed, quiet.len()).filter(|raw| raw.len() == quiet.len())?;
         Some(Self { scores, places: Places::Dense(DensePlaces { section, rows, quiet }) })

@@ -8,14 +8,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dense::Split;
 use crate::dense::gravity::Thirds;
+use crate::dense::{Split, SplitJson};
 use crate::game::{Game, MOST_JSON_BYTES, Position};
 use crate::support::error::quoted;
 
 pub(super) const MAGIC: &[u8; 8] = b"KINROWBK";
 pub(super) const END_MARK: &[u8; 8] = b"KINROWND";
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 pub(super) const PREFIX_BYTES: usize = 16;
 pub(super) const TRAILER_BYTES: usize = 20;
 pub(super) const MOST_HEADER_BYTES: usize = MOST_JSON_BYTES + (1 << 16);
@@ -59,8 +59,14 @@ struct HeaderJson {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "blocks", rename_all = "lowercase")]
 enum BlocksJson {
-    Dense { order: u32, row_sets: Vec<Vec<usize>> },
-    Gravity { centre: bool },
+    Dense {
+        order: u32,
+        #[serde(flatten)]
+        split: SplitJson,
+    },
+    Gravity {
+        centre: bool,
+    },
     Sorted,
 }
 
@@ -75,7 +81,7 @@ impl Header {
             Arrangement::Sorted => BlocksJson::Sorted,
             Arrangement::Gravity(thirds) => BlocksJson::Gravity { centre: thirds.has_centre() },
             Arrangement::Dense(split) => {
-                BlocksJson::Dense { order: FILLING_ORDER, row_sets: split.to_lists() }
+                BlocksJson::Dense { order: FILLING_ORDER, split: split.to_json() }
             }
         };
         let (game, start, last_ply) = (self.game(), self.start.to_string(), self.end_ply as u8 - 1);
@@ -88,8 +94,9 @@ impl Header {
         };
         let json = serde_json::to_vec(&json).expect("plain data has a JSON form");
         // The lowest version that will do, so that older readers open all that they can.
-        let version = match self.arrangement {
-            _ if !game.is_built_in() => VERSION,
+        let version = match &self.arrangement {
+            Arrangement::Dense(split) if !split.subgame.is_whole_board() => VERSION,
+            _ if !game.is_built_in() => 3,
             Arrangement::Gravity(_) => 2,
             _ => 1,
         };
@@ -115,11 +122,11 @@ impl Header {
             BlocksJson::Gravity { centre } => {
                 Arrangement::Gravity(Thirds::with_centre(game, centre))
             }
-            BlocksJson::Dense { order, row_sets } => {
-                if order != FILLING_ORDER || start.ply() > 0 {
+            BlocksJson::Dense { order, split } => {
+                if order != FILLING_ORDER {
                     return Err("the order of its entries is unknown".into());
                 }
-                Arrangement::Dense(Split::from_lists(game, row_sets)?)
+                Arrangement::Dense(Split::from_json(start, split)?)
             }
         };
         Ok(Self { start, end_ply: usize::from(json.last_ply) + 1, arrangement })

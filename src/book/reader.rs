@@ -76,9 +76,7 @@ impl BookFile {
             return Err(bytes.damaged("its index is out of order"));
         }
         let addressing = match &header.arrangement {
-            Arrangement::Dense(split) => {
-                Addressing::Dense(Layout::new(header.game(), split.clone()).into())
-            }
+            Arrangement::Dense(split) => Addressing::Dense(Layout::new(split.clone()).into()),
             Arrangement::Gravity(thirds) => {
                 let nonsense = |why| bytes.damaged(&format!("its header makes no sense: {why}"));
                 Addressing::Gravity(GravityLayout::new(*thirds).map_err(nonsense)?.into())
@@ -124,9 +122,10 @@ impl BookFile {
     /// The score of a reachable, quiet board, or `None` if the book does not go that far.
     pub fn score(&self, board: Board) -> Result<Option<Score>> {
         let ply = board.ply();
-        if ply >= self.header.end_ply {
+        let Some(board) = self.image_after_start(board).filter(|_| ply < self.header.end_ply)
+        else {
             return Ok(None);
-        }
+        };
         let score = match &self.addressing {
             Addressing::Dense(layout) => {
                 let address = layout.address(board);
@@ -142,30 +141,34 @@ impl BookFile {
                     _ => None,
                 })?
             }
-            Addressing::ByKey => match self.sorted_key(board) {
-                Some(key) => self.find(ply, key, |places| match places {
+            Addressing::ByKey => {
+                let key = self.sorted_key(board);
+                self.find(ply, key, |places| match places {
                     Places::Sorted(keys) => keys.binary_search(&key).ok(),
                     _ => None,
-                })?,
-                None => None,
-            },
+                })?
+            }
         };
-        // A book with a start of its own lacks the positions that cannot follow it.
-        if score.is_none() && self.header.start.ply() == 0 {
+        // A sorted book with a start of its own lacks the positions that cannot follow it.
+        let may_lack = matches!(self.addressing, Addressing::ByKey) && self.header.start.ply() > 0;
+        if score.is_none() && !may_lack {
             return Err(self.damaged(&format!("it lacks {}", self.header.game().spell(board))));
         }
         Ok(score)
     }
 
-    /// The least number, over the start's empty cells, of the images that extend the start.
-    fn sorted_key(&self, board: Board) -> Option<u128> {
+    /// An image that has the start's stones. Any one will do, since all have the same score.
+    fn image_after_start(&self, board: Board) -> Option<Board> {
+        let (symmetries, start) = (self.header.game().symmetries(), self.header.start.board());
+        let images = (1..symmetries.len()).map(|g| symmetries.image(g, board));
+        [board].into_iter().chain(images).find(|image| image.extends(start))
+    }
+
+    /// The least number, over the start's empty cells, under the start's symmetries.
+    fn sorted_key(&self, board: Board) -> u128 {
         let (game, start) = (self.header.game(), self.header.start.board());
-        let images = (0..game.symmetries().len()).map(|g| game.symmetries().image(g, board));
-        let mut fitting = images.filter(|image| image.extends(start));
-        // Only images under the start's own symmetries were merged, so one fit decides the key.
-        let fit = fitting.next()?;
-        let least = game.symmetries().least_image(fit, game.symmetries().fixing(start));
-        Some(least.number(game.all() - start.occupied()))
+        let least = game.symmetries().least_image(board, game.symmetries().fixing(start));
+        least.number(game.all() - start.occupied())
     }
 
     fn find(

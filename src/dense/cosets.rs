@@ -2,20 +2,18 @@
 //!
 //! If `s` fixes row `a` and `t` fixes column `b`, lanes `g` and `s g t` hold the same class.
 
+use super::subgroup::MOST_SYMMETRIES;
 use crate::game::{Symmetries, set_bits};
-
-/// No more sets of up to 8 symmetries are closed under composition.
-pub(super) const MOST_STABILISERS: usize = 16;
 
 /// The symmetries that fix something. Bit `g` stands for symmetry `g`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stabiliser(u8);
+pub(super) struct Stabiliser(u16);
 
 impl Stabiliser {
     pub const IDENTITY: Self = Self(1);
 
     pub fn all(symmetries: &Symmetries) -> Self {
-        Self(u8::MAX >> (8 - symmetries.len()))
+        Self(u16::MAX >> (MOST_SYMMETRIES - symmetries.len()))
     }
 
     pub fn with(self, g: usize) -> Self {
@@ -32,26 +30,29 @@ impl Stabiliser {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pair {
     /// For each lane, the lowest lane with the same class.
-    pub first_lane: [u8; 8],
-    pub class_size: [u8; 8],
+    pub first_lane: [u8; MOST_SYMMETRIES],
+    pub class_size: [u8; MOST_SYMMETRIES],
     /// Bit `g`: lane `g` is the first of its class.
-    pub counted: u8,
+    pub first: u16,
     /// Bit `g`: a symmetry fixes the whole position in lane `g`.
-    pub symmetric: u8,
+    pub symmetric: u16,
 }
 
 pub(super) struct Cosets {
-    pairs: Vec<[Pair; MOST_STABILISERS]>,
+    /// By the stabilisers of the row and of the column.
+    pairs: Vec<Vec<Pair>>,
 }
 
 impl Cosets {
-    pub fn of(symmetries: &Symmetries) -> Self {
-        let stabilisers = stabilisers(symmetries);
-        let with_row = |&row| {
-            let pair = |&column| pair(symmetries, row, column);
-            std::array::from_fn(|column| stabilisers.get(column).map(pair).unwrap_or_default())
-        };
+    pub fn of(symmetries: &Symmetries, stabilisers: &[Stabiliser]) -> Self {
+        let with_row =
+            |&row| stabilisers.iter().map(|&column| pair(symmetries, row, column)).collect();
         Self { pairs: stabilisers.iter().map(with_row).collect() }
+    }
+
+    /// How many there are.
+    pub fn stabilisers(&self) -> usize {
+        self.pairs.len()
     }
 
     /// Stabilisers are given by their places in [`stabilisers`].
@@ -59,7 +60,7 @@ impl Cosets {
         &self.with_row(row)[usize::from(column)]
     }
 
-    pub fn with_row(&self, row: u8) -> &[Pair; MOST_STABILISERS] {
+    pub fn with_row(&self, row: u8) -> &[Pair] {
         &self.pairs[usize::from(row)]
     }
 }
@@ -69,21 +70,23 @@ pub(super) fn stabilisers(symmetries: &Symmetries) -> Vec<Stabiliser> {
     let is_closed = |&set: &Stabiliser| {
         set.iter().all(|g| set.iter().all(|h| set.with(symmetries.product(g, h)) == set))
     };
-    (1..=Stabiliser::all(symmetries).0).map(Stabiliser).filter(is_closed).collect()
+    let with_identity = (1..=Stabiliser::all(symmetries).0).step_by(2);
+    let divides_group = |set: &u16| set.count_ones().is_power_of_two();
+    with_identity.filter(divides_group).map(Stabiliser).filter(is_closed).collect()
 }
 
 fn pair(symmetries: &Symmetries, row: Stabiliser, column: Stabiliser) -> Pair {
     let mut pair = Pair::default();
     for g in 0..symmetries.len() {
         let by_row = row.iter().map(|s| symmetries.product(s, g));
-        let same: Vec<usize> =
-            by_row.flat_map(|sg| column.iter().map(move |t| symmetries.product(sg, t))).collect();
-        let first = same.iter().copied().min().unwrap_or(g);
-        let fixing = same.iter().filter(|&&lane| lane == g).count();
+        let same = by_row.flat_map(|sg| column.iter().map(move |t| symmetries.product(sg, t)));
+        let (first, fixing) = same.fold((g, 0), |(first, fixing), lane| {
+            (first.min(lane), fixing + usize::from(lane == g))
+        });
         pair.first_lane[g] = first as u8;
         pair.class_size[g] = (symmetries.len() / fixing) as u8;
-        pair.counted |= u8::from(first == g) << g;
-        pair.symmetric |= u8::from(fixing > 1) << g;
+        pair.first |= u16::from(first == g) << g;
+        pair.symmetric |= u16::from(fixing > 1) << g;
     }
     pair
 }

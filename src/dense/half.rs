@@ -1,16 +1,18 @@
 //! The fillings of one half of the board, one per orbit, and the moves between them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::cosets::{self, Stabiliser};
+use super::Subgame;
+use super::cosets::Stabiliser;
+use super::patterns::Patterns;
 use super::places::{KnownPlaces, Place};
-use super::tile::Patterns;
-use crate::game::{Board, Cells, Game, Player, Symmetries};
+use super::subgroup::MOST_SYMMETRIES;
+use crate::game::{Board, Cells, Player, Symmetries, cycles};
 
 /// A group's number has two digits per set, its X and its O stones, with the first set on top.
 /// Groups are listed on first use, so that a probe pays only for those that it touches.
 pub(crate) struct Half {
-    game: Game,
+    subgame: Arc<Subgame>,
     cells: Cells,
     sets: Vec<Set>,
     /// Fillings are compared by this player's stones first.
@@ -40,14 +42,12 @@ struct Set {
 pub(crate) struct Group {
     pub fillings: Vec<Board>,
     pub(super) stabilisers: Vec<u8>,
-    /// The same fillings as sort keys.
-    keys: Vec<u64>,
     moves: [OnceLock<Vec<Move>>; 2],
-    patterns: OnceLock<[Patterns; 2]>,
+    patterns: OnceLock<Patterns>,
 }
 
 /// ```text
-/// | index of the child in its group (24 bits) | 0 (2) | any (1) | set played in (2) | symmetry (3) |
+/// | index of the child in its group (24 bits) | 0 | any (1) | set played in (2) | symmetry (4) |
 /// ```
 ///
 /// `any` is set in a filling's first move if any of its moves needs a symmetry.
@@ -55,7 +55,7 @@ pub(crate) struct Group {
 pub(crate) struct Move(u32);
 
 impl Move {
-    const ANY_SYMMETRY: u32 = 1 << 5;
+    const ANY_SYMMETRY: u32 = 1 << 6;
 
     /// Whether any of one filling's `moves` needs a symmetry. About half of the fillings need none.
     pub fn any_symmetry(moves: &[Self]) -> bool {
@@ -67,19 +67,24 @@ impl Move {
     }
 
     pub fn set(self) -> usize {
-        (self.0 >> 3 & 3) as usize
+        (self.0 >> 4 & 3) as usize
     }
 
     /// The symmetry that maps the filling with the new stone to the listed child.
     pub fn symmetry(self) -> usize {
-        (self.0 & 7) as usize
+        (self.0 & 15) as usize
     }
 }
 
 impl Half {
-    pub(super) fn new(game: Game, sets: Vec<Cells>, lead: Player) -> Self {
-        let symmetries = game.symmetries();
-        let cells = sets.iter().fold(Cells::NONE, |all, &set| all | set);
+    pub(super) fn new(
+        subgame: Arc<Subgame>,
+        stabilisers: Vec<Stabiliser>,
+        sets: Vec<Cells>,
+        lead: Player,
+    ) -> Self {
+        let symmetries = &subgame.subgroup;
+        let cells = Cells::union(sets.iter().copied());
         let mut numbers: usize = sets.iter().map(|set| (set.len() + 1).pow(2)).product();
         let groups = (0..numbers).map(|_| OnceLock::new()).collect();
         let describe = |cells: Cells| {
@@ -89,9 +94,8 @@ impl Half {
             Set { cells, strides: [numbers * radix, numbers], fixed: fixed.collect() }
         };
         let sets = sets.into_iter().map(describe).collect();
-        let stabilisers = cosets::stabilisers(symmetries);
         let mut half = Self {
-            game,
+            subgame,
             cells,
             sets,
             lead,
@@ -150,9 +154,15 @@ impl Half {
         self.sizes[group].map_or(0, |size| size.fillings as usize)
     }
 
+    /// The same of every group.
+    pub fn lens(&self) -> impl Iterator<Item = usize> {
+        self.sizes.iter().flatten().map(|size| size.fillings as usize)
+    }
+
     /// By Burnside's lemma, and without listing the group.
     fn measure(&self, group: usize) -> Option<Size> {
-        let (symmetries, mut fixed, mut stones) = (self.symmetries().len(), [1; 8], [0, 0]);
+        let symmetries = self.symmetries().len();
+        let (mut fixed, mut stones) = ([1; MOST_SYMMETRIES], [0, 0]);
         for set in &self.sets {
             let [x, o] = Some(set.counts(group)).filter(|[x, o]| x + o <= set.cells.len())?;
             fixed.iter_mut().zip(&set.fixed).for_each(|(fixed, in_set)| *fixed *= in_set[x][o]);
@@ -181,7 +191,7 @@ impl Half {
                     let Some(children) = children else { continue };
                     moves.extend((set.cells - filling.occupied()).iter().map(|cell| {
                         let (index, symmetry) = self.find(children, filling.with(player, cell));
-                        Move((index << 8 | number << 3 | symmetry) as u32)
+                        Move((index << 8 | number << 4 | symmetry) as u32)
                     }));
                 }
                 if moves[first..].iter().any(|step| step.symmetry() != 0) {
@@ -193,10 +203,9 @@ impl Half {
         })
     }
 
-    pub(super) fn patterns(&self, group: usize) -> &[Patterns; 2] {
+    pub(super) fn patterns(&self, group: usize) -> &Patterns {
         let group = self.group(group);
-        let of = |player| Patterns::new(self.game, self.cells, &group.fillings, player);
-        group.patterns.get_or_init(|| Player::BOTH.map(of))
+        group.patterns.get_or_init(|| Patterns::new(&self.subgame, self.cells, group))
     }
 
     /// Finds the part of `board` that lies in this half.
@@ -226,12 +235,12 @@ impl Half {
             (key, symmetry) =
                 std::hint::select_unpredictable(image < key, (image, g), (key, symmetry));
         }
-        (group.keys.binary_search(&key).expect("every orbit is listed"), symmetry)
+        let index = group.fillings.binary_search_by_key(&key, |&listed| self.key(listed));
+        (index.expect("every orbit is listed"), symmetry)
     }
 
-    /// Both players' stones fit one word, since a board in two halves has at most 32 cells.
-    fn key(&self, filling: Board) -> u64 {
-        filling.of(self.lead).0 << 32 | filling.of(self.lead.opponent()).0
+    fn key(&self, filling: Board) -> u128 {
+        u128::from(filling.of(self.lead).0) << 64 | u128::from(filling.of(self.lead.opponent()).0)
     }
 
     fn list(&self, group: usize) -> Group {
@@ -251,8 +260,7 @@ impl Half {
             }
         }
         fillings.shrink_to_fit();
-        let keys = fillings.iter().map(|&filling| self.key(filling)).collect();
-        Group { fillings, stabilisers, keys, moves: Default::default(), patterns: OnceLock::new() }
+        Group { fillings, stabilisers, moves: Default::default(), patterns: OnceLock::new() }
     }
 
     /// Every way to place the stones that `player` has in this group, ascending.
@@ -268,8 +276,8 @@ impl Half {
         choices
     }
 
-    fn symmetries(&self) -> &'static Symmetries {
-        self.game.symmetries()
+    fn symmetries(&self) -> &Symmetries {
+        &self.subgame.subgroup
     }
 }
 
@@ -294,14 +302,11 @@ fn fixing_if_least(
 }
 
 /// `[x][o]`: the fillings of `cells` that `map` fixes, which are those with one mark per cycle.
-fn fixed_fillings(map: &[usize], mut cells: Cells) -> Vec<Vec<usize>> {
+fn fixed_fillings(map: &[usize], cells: Cells) -> Vec<Vec<usize>> {
     let size = cells.len() + 1;
     let mut counts = vec![vec![0; size]; size];
     counts[0][0] = 1;
-    while let Some(first) = cells.lowest() {
-        let next = |&cell: &usize| Some(map[cell]).filter(|&next| next != first);
-        let cycle: Cells = std::iter::successors(Some(first), next).collect();
-        cells = cells - cycle;
+    for cycle in cycles(map, cells) {
         for (x, o) in (0..size).rev().flat_map(|x| (0..size).rev().map(move |o| (x, o))) {
             counts[x][o] += x.checked_sub(cycle.len()).map_or(0, |fewer| counts[fewer][o])
                 + o.checked_sub(cycle.len()).map_or(0, |fewer| counts[x][fewer]);

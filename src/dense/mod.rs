@@ -1,9 +1,9 @@
 //! A fixed place for every position, shared by the sweep and the book.
 //!
-//! The cells are split into two halves that every symmetry maps to themselves: on 3x3, the corners
-//! with the centre, and the edges. Each half's fillings are listed one per orbit, in *groups* by
-//! their stone counts. A position is then a *row* `a`, a *column* `b` and a *lane* `g`, which is the
-//! symmetry that puts `b` in its place:
+//! The empty cells are split into two halves that every symmetry maps to themselves: on 3x3, the
+//! corners with the centre, and the edges. Each half's fillings are listed one per orbit, in
+//! *groups* by their stone counts. A position is then a *row* `a`, a *column* `b` and a *lane* `g`,
+//! which is the symmetry that puts `b` in its place:
 //!
 //! ```text
 //!   row a      column b     lane 0    lane 1    lane 2    lane 3
@@ -15,22 +15,33 @@
 //! A *section* is the matrix of one ply's positions with one group of each half. Its entries cover
 //! every class, and repeat one only where a half is symmetric by itself. A move changes either the
 //! row or the column, in the same way for all lanes. `docs/design.md` plays on from this board.
+//!
+//! The symmetries here are those of a [subgroup], which for a flat board is all of them.
 
 mod cosets;
 pub(crate) mod gravity;
 mod half;
+mod patterns;
 mod places;
+mod reach;
+mod side;
 mod split;
+mod subgame;
+mod subgroup;
 mod tile;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use cosets::Cosets;
 pub(crate) use half::{Group, Half, Move};
-pub(crate) use split::Split;
-pub(crate) use tile::{Tile, TileLines};
+pub(crate) use patterns::ColumnKey;
+pub(crate) use reach::Reach;
+pub(crate) use split::{Split, SplitJson, row_half};
+pub(crate) use subgame::Subgame;
+pub(crate) use subgroup::MOST_SYMMETRIES;
+pub(crate) use tile::Tile;
 
-use crate::game::{Board, Game, Player};
+use crate::game::{Board, Game, Player, Symmetries};
 
 /// The entries of one column of a tile: as many as a `u64` has bits, and a vector bytes.
 pub(crate) const LANES: usize = 64;
@@ -62,17 +73,34 @@ pub(crate) struct Address {
 }
 
 impl Layout {
-    pub fn new(game: Game, split: Split) -> Self {
+    pub fn new(split: Split) -> Self {
+        let subgame = &split.subgame;
+        let stabilisers = cosets::stabilisers(&subgame.subgroup);
+        let half = |sets, lead| Half::new(subgame.clone(), stabilisers.clone(), sets, lead);
         // Rows that follow one another share their X stones and columns their O stones, which
         // lets a tile reuse most of what it learns about lines.
-        let rows = Half::new(game, split.row_sets().to_vec(), Player::X);
-        let columns = Half::new(game, vec![split.column_cells(game)], Player::O);
-        Self { game, split, rows, columns, cosets: Cosets::of(game.symmetries()) }
+        let rows = half(split.row_sets().to_vec(), Player::X);
+        let columns = half(vec![split.column_cells()], Player::O);
+        let cosets = Cosets::of(&subgame.subgroup, &stabilisers);
+        Self { game: subgame.game(), split, rows, columns, cosets }
+    }
+
+    pub fn subgame(&self) -> &Subgame {
+        &self.split.subgame
+    }
+
+    pub fn subgroup(&self) -> &Symmetries {
+        &self.subgame().subgroup
+    }
+
+    /// From the start's to the last.
+    pub fn plies(&self) -> RangeInclusive<usize> {
+        self.subgame().start.ply()..=self.game.last_ply()
     }
 
     /// Lanes per row and column.
     pub fn symmetries(&self) -> usize {
-        self.game.symmetries().len()
+        self.subgroup().len()
     }
 
     pub fn tile_rows(&self) -> usize {
@@ -82,8 +110,9 @@ impl Layout {
     #[inline]
     pub fn section(&self, ply: usize, row_group: usize) -> Option<Section> {
         let in_rows = self.rows.stone_counts(row_group)?;
-        let left =
-            |player: Player| self.game.stones_at(ply, player).checked_sub(in_rows[player as usize]);
+        let left = |player: Player| {
+            self.subgame().stones_at(ply, player)?.checked_sub(in_rows[player as usize])
+        };
         let column_group = self.columns.group_with([left(Player::X)?, left(Player::O)?])?;
         let (rows, columns) = (self.rows.len(row_group), self.columns.len(column_group));
         Some(Section { ply, row_group, column_group, rows, columns })
@@ -109,8 +138,9 @@ impl Layout {
         ENTRIES.div_ceil(section.columns * LANES) * self.tile_rows()
     }
 
+    /// `board` must extend the start.
     pub fn address(&self, board: Board) -> Address {
-        let symmetries = self.game.symmetries();
+        let symmetries = self.subgroup();
         let (a, b) = (self.rows.locate(board), self.columns.locate(board));
         let pair = self.cosets.pair(a.stabiliser, b.stabiliser);
         let lane =
@@ -118,10 +148,16 @@ impl Layout {
         Address { row_group: a.group, row: a.index, column: b.index, lane }
     }
 
+    /// The place of `board` in the row that it has, counted over the columns and their lanes.
+    pub fn entry_in_row(&self, board: Board) -> usize {
+        let column = self.columns.locate(board);
+        column.index * self.symmetries() + self.subgroup().inverse(column.symmetry)
+    }
+
     pub fn board(&self, section: &Section, row: usize, column: usize, lane: usize) -> Board {
         let a = self.rows.group(section.row_group).fillings[row];
         let b = self.columns.group(section.column_group).fillings[column];
-        a.joined(self.game.symmetries().image(lane, b))
+        self.subgame().with_start(a.joined(self.subgroup().image(lane, b)))
     }
 }
 

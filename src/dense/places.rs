@@ -17,7 +17,7 @@ pub(super) struct Place {
 
 pub(super) struct KnownPlaces {
     /// `[byte of a bitboard][its value]`: those of its cells that are in the half, in base 3.
-    digits: [[u32; 256]; 4],
+    digits: Vec<[u32; 256]>,
     /// By the filling's number, and zero until it is known. Without memory there is none.
     ///
     /// ```text
@@ -29,11 +29,12 @@ pub(super) struct KnownPlaces {
 impl KnownPlaces {
     pub fn new(half: Cells) -> Self {
         let unit = |cell| 3_u32.pow((half & Cells::below(cell)).len() as u32);
-        let digits = std::array::from_fn(|byte| {
+        let digits = |byte: usize| {
             std::array::from_fn(|bits| {
                 (Cells((bits as u64) << (8 * byte)) & half).iter().map(unit).sum()
             })
-        });
+        };
+        let digits = (0..=half.highest().unwrap_or(0) / 8).map(digits).collect();
         Self { digits, known: Buffer::sparse(3_usize.pow(half.len() as u32)).ok() }
     }
 
@@ -58,7 +59,7 @@ impl KnownPlaces {
         Place {
             group: (word >> 40) as usize,
             index: (word >> 16) as usize & 0xff_ffff,
-            symmetry: (word >> 1) as usize & 7,
+            symmetry: (word >> 1) as usize & 0x7f,
             stabiliser: (word >> 8) as u8,
         }
     }

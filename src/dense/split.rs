@@ -1,85 +1,82 @@
 //! Which cells make the rows, and which the columns.
 
-use crate::game::{Cells, Game};
+use std::sync::Arc;
 
-const MOST_HALF_CELLS: usize = 16;
+use serde::{Deserialize, Serialize};
+
+use super::Subgame;
+use crate::game::{Cells, Position, Symmetries};
+
+pub(super) const MOST_HALF_CELLS: usize = 16;
 /// With more cells in the column half, a tile no longer fits the second-level cache.
 const CACHED_COLUMN_CELLS: usize = 12;
 const MOST_SETS: usize = 4;
-const MOST_SYMMETRIES: usize = 8;
 
 /// The row half, in sets whose stone counts name a group. The other cells are the column half.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Split {
+    pub subgame: Arc<Subgame>,
     row_sets: Vec<Cells>,
 }
 
-impl Split {
-    /// The row half in one set. The columns get the smaller half, so that a tile fits in cache.
-    pub fn even(game: Game) -> Result<Self, &'static str> {
-        Self::new(game, vec![Self::row_half(game)])
-    }
+/// A split, as books and work folders hold it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SplitJson {
+    row_sets: Vec<Vec<usize>>,
+    /// Left out for a [whole board](Subgame::is_whole_board).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subgroup: Option<Vec<usize>>,
+}
 
-    pub fn row_half(game: Game) -> Cells {
-        let orbits = game.symmetries().orbits();
-        if game.cells() <= 2 * CACHED_COLUMN_CELLS + 1 {
-            let halves = share_out(orbits, 2);
-            return if halves[0].len() >= halves[1].len() { halves[0] } else { halves[1] };
-        }
-        let most = CACHED_COLUMN_CELLS.max(game.cells().saturating_sub(MOST_HALF_CELLS));
-        let take = |columns: Cells, orbit: Cells| {
-            if (columns | orbit).len() <= most { columns | orbit } else { columns }
-        };
-        game.all() - orbits.into_iter().fold(Cells::NONE, take)
+impl Split {
+    /// The row half in one set.
+    pub fn even(start: Position) -> Result<Self, &'static str> {
+        check_start(start)?;
+        let subgame = Subgame::of(start);
+        let rows = row_half(&subgame.subgroup, subgame.cells);
+        Self::new(subgame, vec![rows])
     }
 
     /// This split's row half in one set, in two, and so on, as far as its orbits go.
-    pub fn ever_finer(self, game: Game) -> impl Iterator<Item = Self> {
-        let mut orbits = game.symmetries().orbits();
-        orbits.retain(|&orbit| !orbit.meets(self.column_cells(game)));
+    pub fn ever_finer(self) -> impl Iterator<Item = Self> {
+        let rows = self.subgame.cells - self.column_cells();
+        let orbits = orbits_in(&self.subgame.subgroup, rows);
         (1..=MOST_SETS.min(orbits.len()))
-            .map(move |sets| Self { row_sets: share_out(orbits.clone(), sets) })
+            .map(move |sets| Self { row_sets: share_out(orbits.clone(), sets), ..self.clone() })
     }
 
-    /// From the lists of cells that files hold.
-    pub fn from_lists(game: Game, row_sets: Vec<Vec<usize>>) -> Result<Self, &'static str> {
-        if row_sets.iter().flatten().any(|&cell| cell >= game.cells()) {
+    pub fn from_json(start: Position, json: SplitJson) -> Result<Self, &'static str> {
+        let game = start.game();
+        check_start(start)?;
+        if json.row_sets.iter().flatten().any(|&cell| cell >= game.cells()) {
             return Err("a cell is not on the board");
         }
-        Self::new(game, row_sets.into_iter().map(Cells::from_iter).collect())
+        let all = || (0..game.symmetries().len()).collect();
+        let subgame = Subgame::with_subgroup(start, &json.subgroup.unwrap_or_else(all))?;
+        Self::new(subgame, json.row_sets.into_iter().map(Cells::from_iter).collect())
     }
 
-    pub fn to_lists(&self) -> Vec<Vec<usize>> {
-        self.row_sets.iter().map(|set| set.iter().collect()).collect()
+    pub fn to_json(&self) -> SplitJson {
+        SplitJson {
+            row_sets: self.row_sets.iter().map(|set| set.iter().collect()).collect(),
+            subgroup: (!self.subgame.is_whole_board()).then(|| self.subgame.inside.clone()),
+        }
     }
 
-    pub fn new(game: Game, row_sets: Vec<Cells>) -> Result<Self, &'static str> {
-        let symmetries = game.symmetries();
-        if !game.rules().is_order_free() {
-            return Err("under its rules the order of moves decides what is reachable");
-        }
-        if game.has_setup() {
-            return Err("it starts only from the empty board, with no set-up");
-        }
-        if symmetries.len() > MOST_SYMMETRIES {
-            return Err("the board has more than 8 symmetries");
-        }
-        if !symmetries.len().is_power_of_two() {
-            return Err("the number of its symmetries is not 1, 2, 4 or 8");
-        }
-        let split = Self { row_sets };
-        let (sets, columns) = (&split.row_sets, split.column_cells(game));
+    fn new(subgame: Subgame, row_sets: Vec<Cells>) -> Result<Self, &'static str> {
+        let split = Self { subgame: subgame.into(), row_sets };
+        let (Subgame { cells, subgroup, .. }, sets) = (&*split.subgame, &split.row_sets);
         let row_cells: usize = sets.iter().map(|set| set.len()).sum();
-        let is_closed =
-            |&set| (0..symmetries.len()).all(|g| symmetries.image_of_cells(g, set) == set);
+        let columns = split.column_cells().len();
+        let is_closed = |&set| (0..subgroup.len()).all(|g| subgroup.image_of_cells(g, set) == set);
         if !(1..=MOST_SETS).contains(&sets.len())
-            || row_cells + columns.len() != game.cells()
+            || row_cells + columns != cells.len()
             || !sets.iter().all(is_closed)
         {
             return Err("the sets of cells are not one to four disjoint unions of orbits");
         }
-        if row_cells.max(columns.len()) > MOST_HALF_CELLS {
-            return Err("the board does not fall into two halves of at most 16 cells");
+        if row_cells.max(columns) > MOST_HALF_CELLS {
+            return Err("a half has more than 16 cells");
         }
         Ok(split)
     }
@@ -88,9 +85,41 @@ impl Split {
         &self.row_sets
     }
 
-    pub fn column_cells(&self, game: Game) -> Cells {
-        self.row_sets.iter().fold(game.all(), |rest, &set| rest - set)
+    pub fn column_cells(&self) -> Cells {
+        self.subgame.cells - Cells::union(self.row_sets.iter().copied())
     }
+}
+
+fn check_start(start: Position) -> Result<(), &'static str> {
+    if start.game().rules().gravity {
+        Err("stones must be free to go anywhere")
+    } else if start.final_outcome().is_some() {
+        Err("the game is over at the start")
+    } else if start.game().last_ply() - start.ply() > 2 * MOST_HALF_CELLS {
+        Err("it has more than 32 empty cells")
+    } else {
+        Ok(())
+    }
+}
+
+/// The columns get the smaller half, so that a tile fits in cache.
+///
+/// An orbit's size is a power of two, so up to 32 cells always fall into halves of at most 16.
+pub(crate) fn row_half(symmetries: &Symmetries, cells: Cells) -> Cells {
+    let orbits = orbits_in(symmetries, cells);
+    if cells.len() <= 2 * CACHED_COLUMN_CELLS + 1 {
+        let halves = share_out(orbits, 2);
+        return if halves[0].len() >= halves[1].len() { halves[0] } else { halves[1] };
+    }
+    let most = CACHED_COLUMN_CELLS.max(cells.len().saturating_sub(MOST_HALF_CELLS));
+    let take = |columns: Cells, orbit: Cells| {
+        if (columns | orbit).len() <= most { columns | orbit } else { columns }
+    };
+    cells - orbits.into_iter().fold(Cells::NONE, take)
+}
+
+fn orbits_in(symmetries: &Symmetries, cells: Cells) -> Vec<Cells> {
+    symmetries.orbits().into_iter().filter(|&orbit| cells.covers(orbit)).collect()
 }
 
 /// Gives each orbit, largest first, to the share that has the fewest cells so far.

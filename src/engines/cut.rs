@@ -5,9 +5,9 @@ use serde_json::{Map, Value};
 use super::BlockSweep;
 use super::sweep::gravity::GravitySweep;
 use super::sweep::{Sweep, Vectors};
+use crate::dense::Split;
 use crate::dense::gravity::{GravityLayout, Thirds};
-use crate::dense::{Layout, Split};
-use crate::game::Game;
+use crate::game::Position;
 
 /// With the game, this fixes a sweep's blocks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,9 +19,9 @@ pub(crate) enum Cut {
 }
 
 impl Cut {
-    pub fn sweep(&self, game: Game, vectors: Vectors) -> Box<dyn BlockSweep> {
+    pub fn sweep(&self, vectors: Vectors) -> Box<dyn BlockSweep> {
         match self {
-            Self::Halves(split) => Box::new(Sweep::new(Layout::new(game, split.clone()), vectors)),
+            Self::Halves(split) => Box::new(Sweep::new(split.clone(), vectors)),
             Self::Branches(thirds) => {
                 let layout = GravityLayout::new(*thirds).expect("the cut was made for this game");
                 Box::new(GravitySweep::new(layout, vectors))
@@ -32,19 +32,20 @@ impl Cut {
     /// Each kind has keys of its own.
     pub fn to_json(&self) -> Map<String, Value> {
         match self {
-            Self::Halves(split) => Map::from_iter([("row_sets".into(), split.to_lists().into())]),
+            Self::Halves(split) => serde_json::to_value(split.to_json())
+                .and_then(serde_json::from_value)
+                .expect("it is an object"),
             Self::Branches(thirds) => {
                 Map::from_iter([("centre".into(), thirds.has_centre().into())])
             }
         }
     }
 
-    pub fn from_json(game: Game, keys: &Map<String, Value>) -> Option<Self> {
-        if let Some(has_centre) = keys.get("centre") {
-            let layout = GravityLayout::new(Thirds::with_centre(game, has_centre.as_bool()?));
-            return layout.ok().map(|layout| Self::Branches(layout.thirds));
+    pub fn from_json(start: Position, keys: Map<String, Value>) -> Option<Self> {
+        if let Some(has_centre) = keys.get("centre").filter(|_| start.ply() == 0) {
+            let thirds = Thirds::with_centre(start.game(), has_centre.as_bool()?);
+            return GravityLayout::new(thirds).ok().map(|layout| Self::Branches(layout.thirds));
         }
-        let row_sets = serde_json::from_value(keys.get("row_sets")?.clone()).ok()?;
-        Split::from_lists(game, row_sets).ok().map(Self::Halves)
+        Split::from_json(start, serde_json::from_value(keys.into()).ok()?).ok().map(Self::Halves)
     }
 }

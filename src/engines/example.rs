@@ -1,8 +1,10 @@
 //! Picks one position to show a ply's longest win: the same one from every engine.
 
-use crate::dense::Split;
+use std::collections::HashSet;
+
 use crate::dense::gravity::Thirds;
-use crate::game::{Board, Cells, Game, Player, Score};
+use crate::dense::{Subgame, row_half};
+use crate::game::{Board, Cells, Player, Position, Score};
 
 /// The least one is the example. Ties go by the order in which the sweep meets positions, since it
 /// cannot afford to look at them all, while the enumerator can.
@@ -18,27 +20,34 @@ pub(crate) struct Example {
 
 type Pair = (u64, u64);
 
-#[derive(Clone, Copy)]
 pub(crate) enum ExampleOrder {
-    /// By the row half's stone counts, then the listed filling of each half.
-    Halves { game: Game, row_half: Cells },
+    Halves(Box<Halves>),
     /// Under gravity, of the image that comes first: by the centre, then the left wing's stone
     /// counts in descending order, then the filling of each wing.
     Thirds(Thirds),
 }
 
+/// By the row half's stone counts, then the listed filling of each half. A sweep under a subgroup
+/// meets a class several times, and the first of them counts.
+pub(crate) struct Halves {
+    subgame: Subgame,
+    rows: Cells,
+    /// Symmetries that take a board to each of those entries, with the cells that go to the rows.
+    views: Vec<(usize, Cells)>,
+}
+
 impl ExampleOrder {
-    pub fn of(game: Game) -> Self {
-        if game.rules().gravity {
-            Self::Thirds(Thirds::of(game))
+    pub fn of(start: Position) -> Self {
+        if start.game().rules().gravity {
+            Self::Thirds(Thirds::of(start.game()))
         } else {
-            Self::Halves { game, row_half: Split::row_half(game) }
+            Self::Halves(Halves::of(start).into())
         }
     }
 
     /// Replaces `best` if `board`, which stands for its class, comes before it.
     #[inline]
-    pub fn offer(self, best: &mut Option<Example>, board: Board, score: Score) {
+    pub fn offer(&self, best: &mut Option<Example>, board: Board, score: Score) {
         let group = self.group(board);
         if best.is_none_or(|best| (score, group) <= (best.score, best.group)) {
             let (row, column) = self.fillings(board);
@@ -46,20 +55,18 @@ impl ExampleOrder {
         }
     }
 
-    /// Whether a position with this score, in this row or a later one, could come before `best`.
-    pub fn could_precede(self, best: &Option<Example>, row: Board, score: Score) -> bool {
-        let place = (score, self.group(row), self.fillings(row).0);
+    /// Whether a position with this score, in this listed row or a later one, could come before
+    /// `best`. Not for gravity.
+    pub fn could_precede(best: &Option<Example>, row: Board, score: Score) -> bool {
+        let place = (score, stone_counts(row), (row.x.0, row.o.0));
         best.is_none_or(|best| place <= (best.score, best.group, best.row))
     }
 
     /// Cheap, and enough to turn most positions down.
     #[inline]
-    fn group(self, board: Board) -> Pair {
+    fn group(&self, board: Board) -> Pair {
         match self {
-            Self::Halves { row_half, .. } => {
-                let row = board.within(row_half);
-                (row.x.len() as u64, row.o.len() as u64)
-            }
+            Self::Halves(halves) => halves.group(board),
             Self::Thirds(thirds) => {
                 let centre = |image| thirds.centre.filling(image).0;
                 (centre(board).min(centre(thirds.mirror(board))), 0)
@@ -67,12 +74,9 @@ impl ExampleOrder {
         }
     }
 
-    fn fillings(self, board: Board) -> (Pair, Pair) {
+    fn fillings(&self, board: Board) -> (Pair, Pair) {
         match self {
-            Self::Halves { game, row_half } => (
-                listed(game, board.within(row_half), Player::X),
-                listed(game, board.within(game.all() - row_half), Player::O),
-            ),
+            Self::Halves(halves) => halves.fillings(board),
             Self::Thirds(thirds) => {
                 let place = |image| {
                     let [centre, row, column] = [thirds.centre, thirds.left, thirds.right]
@@ -86,10 +90,48 @@ impl ExampleOrder {
     }
 }
 
-fn listed(game: Game, half: Board, lead: Player) -> Pair {
-    let symmetries = game.symmetries();
-    let images = (0..symmetries.len()).map(|g| symmetries.image(g, half));
-    images.map(|image| (image.of(lead).0, image.of(lead.opponent()).0)).min().unwrap_or_default()
+impl Halves {
+    fn of(start: Position) -> Self {
+        let (subgame, all) = (Subgame::of(start), start.game().symmetries());
+        let rows = row_half(&subgame.subgroup, subgame.cells);
+        let (mut views, mut seen) = (vec![(0, rows)], HashSet::new());
+        for &g in &subgame.outside {
+            if seen.insert(g) {
+                seen.extend(subgame.inside.iter().map(|&h| all.product(h, g)));
+                views.push((g, all.image_of_cells(all.inverse(g), rows)));
+            }
+        }
+        Self { subgame, rows, views }
+    }
+
+    #[inline]
+    fn group(&self, board: Board) -> Pair {
+        let groups = self.views.iter().map(|&(_, rows)| stone_counts(board.within(rows)));
+        groups.min().unwrap_or_default()
+    }
+
+    fn fillings(&self, board: Board) -> (Pair, Pair) {
+        let (group, columns) = (self.group(board), self.subgame.cells - self.rows);
+        let first =
+            self.views.iter().filter(|(_, rows)| stone_counts(board.within(*rows)) == group);
+        let fillings = first.map(|&(g, _)| {
+            let image = self.subgame.game().symmetries().image(g, board);
+            let listed = |half, lead| self.listed(image.within(half), lead);
+            (listed(self.rows, Player::X), listed(columns, Player::O))
+        });
+        fillings.min().unwrap_or_default()
+    }
+
+    fn listed(&self, half: Board, lead: Player) -> Pair {
+        let subgroup = &self.subgame.subgroup;
+        let images = (0..subgroup.len()).map(|g| subgroup.image(g, half));
+        let keys = images.map(|image| (image.of(lead).0, image.of(lead.opponent()).0));
+        keys.min().unwrap_or_default()
+    }
+}
+
+fn stone_counts(board: Board) -> Pair {
+    (board.x.len() as u64, board.o.len() as u64)
 }
 
 impl Example {

@@ -131,22 +131,32 @@ impl PlyTally {
     }
 }
 
-/// Fills in the game counts of rules under which stones may come in any order.
-///
-/// A position without a line is reached by every order of X's new stones and of O's. The sequences
-/// that arrive on a ply and are not among those have just ended with a line.
-pub(super) fn count_games_by_formula(start: Position, plies: &mut [PlyTally]) -> Result<()> {
-    let last_ply = start.game().last_ply();
-    let (mut orders, mut arriving) = (1_u128, 1_u128);
+/// Fills in the game counts, given the move sequences that reach each ply and have made no line.
+/// The others that arrive on a ply have just ended with one.
+pub(super) fn count_games(
+    start: Position,
+    plies: &mut [PlyTally],
+    mut going_on: impl FnMut(&PlyTally) -> Result<u128>,
+) -> Result<()> {
+    let (last_ply, mut arriving) = (start.game().last_ply(), 1_u128);
     for tally in plies {
-        let without_line = u128::from(tally.all().positions - tally.lined.positions);
-        let going_on = if without_line == 0 { 0 } else { without_line * orders };
+        let going_on = going_on(tally)?;
         tally.games.by_line = arriving - going_on;
         tally.games.by_full_board = if tally.ply == last_ply { going_on } else { 0 };
         arriving =
             going_on.checked_mul((last_ply - tally.ply) as u128).ok_or_else(Games::too_many)?;
-        // Saturation is harmless: where `orders` is used, the product is at most `arriving`.
-        orders = orders.saturating_mul(((tally.ply - start.ply()) / 2 + 1) as u128);
     }
     Ok(())
+}
+
+/// The same for rules under which stones may come in any order. A position without a line is then
+/// reached by every order of X's new stones and of O's.
+pub(super) fn count_games_by_formula(start: Position, plies: &mut [PlyTally]) -> Result<()> {
+    let mut orders = 1_u128;
+    count_games(start, plies, |tally| {
+        let going_on = u128::from(tally.all().positions - tally.lined.positions) * orders;
+        // Saturation is harmless: while positions remain, the product is at most what arrives.
+        orders = orders.saturating_mul(((tally.ply - start.ply()) / 2 + 1) as u128);
+        Ok(going_on)
+    })
 }

@@ -80,6 +80,11 @@ impl Cells {
         set_bits(self.0)
     }
 
+    /// Those among `cells`, with bit `n` for the `n`th of them.
+    pub fn packed_within(self, cells: Self) -> u64 {
+        (self & cells).iter().fold(0, |bits, cell| bits | 1 << (cells & Self::below(cell)).len())
+    }
+
     /// One of the cells, each as likely as any other.
     pub fn pick(self, random: &mut fastrand::Rng) -> Option<usize> {
         self.iter().nth(random.u32(..self.len().max(1) as u32) as usize)

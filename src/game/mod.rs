@@ -47,7 +47,7 @@ pub(crate) use scan::Scan;
 use scan::Scanner;
 pub use spec::Rules;
 use spec::Spec;
-pub(crate) use symmetry::Symmetries;
+pub(crate) use symmetry::{Symmetries, cycles};
 
 use crate::support::error::{Error, Result};
 

@@ -8,7 +8,7 @@ use super::{Board, Cells, Line, automorphisms};
 const MOST_WITH_IMAGES: usize = 1024;
 
 /// Nor one of products, which only the sweep needs to be quick.
-const MOST_WITH_PRODUCTS: usize = 8;
+const MOST_WITH_PRODUCTS: usize = 16;
 
 /// Symmetries are numbered in the order of their cell maps, so the identity is 0.
 pub(crate) struct Symmetries {
@@ -38,7 +38,8 @@ impl Symmetries {
         Self::new(automorphisms::of(cells, idle, kept))
     }
 
-    fn new(mut maps: Vec<Vec<usize>>) -> Self {
+    /// `maps` must form a group. Each says where a symmetry takes each cell.
+    pub fn new(mut maps: Vec<Vec<usize>>) -> Self {
         maps.sort_unstable();
         maps.dedup();
         let tabled = if maps.len() <= MOST_WITH_IMAGES { &maps[..] } else { &[] };
@@ -122,6 +123,18 @@ impl Symmetries {
         orbits.dedup();
         orbits
     }
+}
+
+/// The sets within `cells` whose members `map` takes round to one another. It fixes a board exactly
+/// if each of them has one mark throughout.
+pub(crate) fn cycles(map: &[usize], mut cells: Cells) -> impl Iterator<Item = Cells> {
+    std::iter::from_fn(move || {
+        let first = cells.lowest()?;
+        let next = |&cell: &usize| Some(map[cell]).filter(|&next| next != first);
+        let cycle: Cells = std::iter::successors(Some(first), next).collect();
+        cells = cells - cycle;
+        Some(cycle)
+    })
 }
 
 /// What a symmetry must map to itself, each as a sorted list of lines.

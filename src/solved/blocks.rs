@@ -28,17 +28,19 @@ impl Blocks {
         cuts: impl IntoIterator<Item = S>,
         resumed: impl FnOnce(&Cut) -> Option<S>,
     ) -> Result<Option<(S, Self)>> {
-        let (options, game) = (&task.options, task.options.start.game());
+        let (options, start) = (&task.options, task.options.start);
         let is_optional = fits && options.work.is_none();
         if !options.may_use_disk || is_optional && !options.writes_folder {
             return Ok(None);
         }
         let path = options.work.clone().unwrap_or_else(|| options.folder().join("work"));
         let begun = match WorkHeader::read(&path) {
-            Ok(Some(header)) if header.game == game => Some(header),
+            Ok(Some(header)) if header.start == start => Some(header),
             _ if is_optional => return Ok(None),
             Ok(Some(other)) => {
-                let other = match other.game.to_string() {
+                let game = start.game();
+                let other = match other.start.game().to_string() {
+                    _ if other.start.game() == game => format!("{game} from {}", other.start),
                     name if name == game.to_string() => format!("another description of {game}"),
                     name => format!("{name}, not {game}"),
                 };
@@ -69,8 +71,8 @@ impl Blocks {
     }
 
     pub fn claim(&self, options: &Analyzer, cut: Cut, book_end_ply: usize) -> Result<WorkFolder> {
-        let (game, compression) = (options.start.game(), options.compression);
-        match self.begun.clone().unwrap_or(WorkHeader::new(game, cut, book_end_ply, compression)) {
+        let (start, compression) = (options.start, options.compression);
+        match self.begun.clone().unwrap_or(WorkHeader::new(start, cut, book_end_ply, compression)) {
             header if header.book_end_ply >= book_end_ply && header.compression == compression => {
                 WorkFolder::claim(&self.path, header)
             }
@@ -78,7 +80,7 @@ impl Blocks {
                 path: self.path.clone(),
                 problem: format!(
                     "this work began with {} book plies and compression {}",
-                    header.book_end_ply - 1,
+                    header.book_end_ply - 1 - start.ply(),
                     header.compression
                 ),
                 setting: Some(Setting::AsBegun),

@@ -1,15 +1,13 @@
 //! The route through the sweep under gravity, and whether it counts the games.
 
+use super::CountGames;
 use super::blocks::Blocks;
 use super::route::{Route, Task};
-use super::{CountGames, Engine};
 use crate::dense::gravity::GravityLayout;
 use crate::engines::sweep::gravity::{GameCounter, GravitySweep};
 use crate::engines::{BlockSweep, BookSink, Cut, PlyTally};
 use crate::support::error::Result;
-use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::support::units::Bytes;
 use crate::work::OnDisk;
 
 /// About how many entries one core counts the games of in a second.
@@ -32,9 +30,8 @@ impl Gravity {
     pub fn best_for(task: &Task, layout: GravityLayout) -> Result<Route> {
         let (options, sweep) =
             (&task.options, GravitySweep::new(layout, task.options.chosen_vectors()));
-        // One of the properties is made from the counts.
-        let wish = if options.properties { CountGames::Yes } else { options.count_games };
-        let counter = (wish != CountGames::No).then(|| GameCounter::beside(&sweep));
+        let is_wanted = options.properties || options.count_games != CountGames::No;
+        let counter = is_wanted.then(|| GameCounter::beside(&sweep));
         // The allocator may still hold what the sweep's frames took.
         let left_behind = sweep.memory(task.threads).min(MOST_LEFT_BEHIND);
         let with_rest =
@@ -42,23 +39,15 @@ impl Gravity {
         let counting_memory = counter.as_ref().map_or(0, with_rest);
         let route = |blocks, counts_games: bool| {
             let counter = counter.clone().filter(|_| counts_games);
-            Route::Gravity(Self { sweep: sweep.clone(), blocks, counter, counting_memory })
+            Route::Gravity(Self { sweep: sweep.clone(), blocks, counter, counting_memory }.into())
         };
         let (room, fits) = (task.room_for(&route(None, false)), task.fits(&route(None, false)));
-        let counts_games = match wish {
-            // The games are counted here even when the blocks are solved elsewhere.
-            CountGames::Auto => counting_memory <= room.min(memory::available()),
-            wish => wish == CountGames::Yes,
-        };
+        let counts_games = task.counts_games(counting_memory, room);
         let in_memory = route(None, counts_games);
-        let is_worse = !counts_games && wish != CountGames::No
+        let is_worse = !counts_games && is_wanted
             || !task.fits(&in_memory) && counts_games
             || in_memory.core_seconds(task) > task.enumerating_seconds();
-        if is_worse
-            && options.engine == Engine::Auto
-            && options.work.is_none()
-            && task.fits(&Route::Enumerate)
-        {
+        if is_worse && task.may_enumerate() {
             return Ok(Route::Enumerate);
         }
         let resumed = |cut: &Cut| (*cut == sweep.cut()).then(|| sweep.clone());
@@ -81,13 +70,9 @@ impl Gravity {
             + if self.counter.is_some() { entries() / COUNTING_RATE } else { 0.0 }
     }
 
-    /// Why the games are not counted, if they are not.
-    pub fn uncounted(&self, task: &Task) -> Option<String> {
-        self.counter.is_none().then(|| {
-            let (needed, allowed) =
-                (Bytes(self.counting_memory).rounded_up().roughly(), Bytes(task.allowed));
-            format!("counting them takes {needed} of memory, and there was only {allowed}")
-        })
+    /// The memory that counting the games would take, if they are not counted.
+    pub fn lacks_for_counting(&self) -> Option<u64> {
+        self.counter.is_none().then_some(self.counting_memory)
     }
 
     pub fn run(

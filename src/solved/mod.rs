@@ -8,6 +8,7 @@ mod approach;
 mod blocks;
 mod findings;
 mod gravity;
+mod halves;
 mod lookups;
 mod options;
 mod plan;

@@ -15,7 +15,8 @@ pub enum Engine {
     Auto,
     /// Visits each reachable position. Takes any rules and any start.
     Enumerate,
-    /// Gives each position a fixed place and solves with vectors. Takes whole boards.
+    /// Gives each position a fixed place and solves with vectors. Takes up to 32 empty cells, and
+    /// larger whole boards under gravity.
     Sweep,
 }
 
@@ -77,7 +78,7 @@ impl std::str::FromStr for BookPlies {
     }
 }
 
-/// Whether to count the games, which under `gravity` takes a wide number for each position.
+/// Whether to count the games, which under `gravity` and `exact` takes a pass of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CountGames {

@@ -80,7 +80,7 @@ impl Analyzer {
                 entries: entries.iter().sum(),
                 largest_ply: self.start.ply() + largest,
                 largest_ply_entries: entries[largest],
-                largest_ply_bytes: route.bytes_of(largest),
+                largest_ply_bytes: route.bytes_of(self.start.ply() + largest),
                 on_disk: route.blocks().is_some(),
                 fits: shortfall.is_none(),
                 memory_bytes: approach.peak_memory(),

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use super::blocks::Blocks;
 use super::gravity::Gravity;
+use super::halves::Halves;
 use super::{Analyzer, CountGames, Engine};
 use crate::book::Arrangement;
+use crate::dense::Split;
 use crate::dense::gravity::{GravityLayout, Thirds};
-use crate::dense::{Layout, Split};
 use crate::engines::estimate::GameSize;
-use crate::engines::sweep::{Sweep, Vectors};
-use crate::engines::{BlockSweep, BookSink, Cut, PlyTally, enumerate};
+use crate::engines::sweep::Vectors;
+use crate::engines::{BlockSweep, BookSink, PlyTally, enumerate};
 use crate::game::Game;
 use crate::support::error::{Error, Result};
+use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::support::units::Bytes;
 use crate::work::{Footprint, OnDisk, WorkFolder};
@@ -20,19 +22,14 @@ use crate::work::{Footprint, OnDisk, WorkFolder};
 /// Boards up to this size take the enumerator no time.
 const SMALL_BOARD: usize = 12;
 
-/// About how many entries one core with AVX2 sweeps in a second.
-const SWEEP_RATE: f64 = 8e8;
+/// About how many classes one core enumerates in a second.
+const CLASSES_PER_SECOND: f64 = 2.7e6;
 
-/// About how many entries the sweep solves while the enumerator solves one class.
-const SWEEP_ADVANTAGE: f64 = 300.0;
-
+/// A sweep runs in memory or through a work folder.
 pub(super) enum Route {
     Enumerate,
-    Sweep(Sweep),
-    /// Through a work folder.
-    SweepInBlocks(Sweep, Blocks),
-    /// The sweep under gravity, in memory or through a work folder.
-    Gravity(Gravity),
+    Halves(Box<Halves>),
+    Gravity(Box<Gravity>),
 }
 
 /// What is to be solved, and with what.
@@ -50,8 +47,26 @@ impl Task {
         self.size.rough().iter().sum::<f64>() / self.classes_per_second()
     }
 
+    /// Whether a sweep counts the games, if that takes `needed` bytes and it has `room`.
+    pub fn counts_games(&self, needed: u64, room: u64) -> bool {
+        match self.options.count_games {
+            // One of the properties is made from the counts.
+            _ if self.options.properties => true,
+            // The games are counted here even when the blocks are solved elsewhere.
+            CountGames::Auto => needed <= room.min(memory::available()),
+            wish => wish == CountGames::Yes,
+        }
+    }
+
+    /// Whether the options leave the choice of engine open, and the enumerator fits.
+    pub fn may_enumerate(&self) -> bool {
+        self.options.engine == Engine::Auto
+            && self.options.work.is_none()
+            && self.fits(&Route::Enumerate)
+    }
+
     fn classes_per_second(&self) -> f64 {
-        SWEEP_RATE / SWEEP_ADVANTAGE / enumerate::effort_per_class(self.options.start)
+        CLASSES_PER_SECOND / enumerate::effort_per_class(self.options.start)
     }
 }
 
@@ -71,27 +86,11 @@ impl Route {
                 Err(_) => Ok(Self::Enumerate),
             };
         }
-        let sweep_of = |split: &Split| {
-            Sweep::new(Layout::new(options.start.game(), split.clone()), options.chosen_vectors())
-        };
-        let split = match from_empty_board(options).and_then(Split::even) {
-            Ok(split) => split,
-            Err(why) if must_sweep => return Err(cannot_sweep(task, why)),
-            Err(_) => return Ok(Self::Enumerate),
-        };
-        let sweep = sweep_of(&split);
-        let (cuts, in_memory) = (sweep.ever_finer(), Self::Sweep(sweep));
-        let is_slower = in_memory.core_seconds(task) >= task.enumerating_seconds();
-        if is_slower && !must_sweep && task.fits(&Self::Enumerate) {
-            return Ok(Self::Enumerate);
+        match Split::even(options.start) {
+            Ok(split) => Halves::best_for(task, split),
+            Err(why) if must_sweep => Err(cannot_sweep(task, why)),
+            Err(_) => Ok(Self::Enumerate),
         }
-        let resumed = |cut: &Cut| match cut {
-            Cut::Halves(split) => Some(sweep_of(split)),
-            Cut::Branches(_) => None,
-        };
-        let (room, fits) = (task.room_for(&in_memory), task.fits(&in_memory));
-        let in_blocks = Blocks::for_task(task, room, fits, cuts, resumed)?;
-        Ok(in_memory.or(in_blocks.map(|(sweep, blocks)| Self::SweepInBlocks(sweep, blocks)), task))
     }
 
     /// Each thread's buffers can make the blocks of a small game need more than its plies.
@@ -107,14 +106,14 @@ impl Route {
     pub fn engine(&self) -> Engine {
         match self {
             Self::Enumerate => Engine::Enumerate,
-            Self::Sweep(_) | Self::SweepInBlocks(..) | Self::Gravity(_) => Engine::Sweep,
+            Self::Halves(_) | Self::Gravity(_) => Engine::Sweep,
         }
     }
 
     pub fn vectors(&self) -> Option<Vectors> {
         match self {
             Self::Enumerate => None,
-            Self::Sweep(sweep) | Self::SweepInBlocks(sweep, _) => Some(sweep.vectors()),
+            Self::Halves(halves) => Some(halves.sweep.vectors()),
             Self::Gravity(gravity) => Some(gravity.sweep.vectors()),
         }
     }
@@ -123,9 +122,7 @@ impl Route {
         match self {
             Self::Enumerate => Arrangement::Sorted,
             Self::Gravity(gravity) => Arrangement::Gravity(gravity.sweep.thirds()),
-            Self::Sweep(sweep) | Self::SweepInBlocks(sweep, _) => {
-                Arrangement::Dense(sweep.layout().split.clone())
-            }
+            Self::Halves(halves) => Arrangement::Dense(halves.sweep.layout().split.clone()),
         }
     }
 
@@ -133,7 +130,7 @@ impl Route {
     pub fn entries_by_ply(&self, task: &Task) -> Vec<f64> {
         let exact = match self {
             Self::Enumerate => return task.size.sampled().iter().map(|ply| ply.classes).collect(),
-            Self::Sweep(sweep) | Self::SweepInBlocks(sweep, _) => sweep.entries_by_ply(),
+            Self::Halves(halves) => halves.sweep.entries_by_ply(),
             Self::Gravity(gravity) => gravity.sweep.entries_by_ply(),
         };
         exact.into_iter().map(|entries| entries as f64).collect()
@@ -143,7 +140,7 @@ impl Route {
     pub fn bytes_of(&self, ply: usize) -> Option<u64> {
         match self {
             Self::Enumerate => None,
-            Self::Sweep(sweep) | Self::SweepInBlocks(sweep, _) => Some(sweep.bytes_of(ply)),
+            Self::Halves(halves) => Some(halves.sweep.bytes_of(ply)),
             Self::Gravity(gravity) => Some(gravity.sweep.bytes_of(ply)),
         }
     }
@@ -152,29 +149,29 @@ impl Route {
     pub fn memory(&self, task: &Task) -> u64 {
         match self {
             Self::Enumerate => enumerate::memory_estimate(&task.size, task.threads),
-            // A wave's part of the book waits in memory until the wave ends.
-            Self::Sweep(sweep) => sweep.memory(task.threads) + task.book_for(self).bytes / 64,
-            Self::SweepInBlocks(_, blocks) => blocks.footprint.memory_within(task.room_for(self)),
+            Self::Halves(halves) => {
+                halves.memory(task, task.room_for(self), task.book_for(self).bytes)
+            }
             Self::Gravity(gravity) => gravity.memory(task, task.book_for(self).bytes),
         }
     }
 
     /// Roughly how long the engine runs on one core.
     pub fn core_seconds(&self, task: &Task) -> f64 {
-        let rate = match self {
-            Self::Enumerate => task.classes_per_second(),
-            Self::Sweep(_) => SWEEP_RATE,
-            Self::SweepInBlocks(..) => SWEEP_RATE / 2.0,
-            Self::Gravity(gravity) => return gravity.core_seconds(),
-        };
-        self.entries_by_ply(task).iter().sum::<f64>() / rate
+        match self {
+            Self::Enumerate => {
+                self.entries_by_ply(task).iter().sum::<f64>() / task.classes_per_second()
+            }
+            Self::Halves(halves) => halves.core_seconds(),
+            Self::Gravity(gravity) => gravity.core_seconds(),
+        }
     }
 
     /// About what each ply adds to the book, from the start's on.
     pub fn book_bytes_by_ply(&self, task: &Task) -> Vec<f64> {
         let per_class = match self {
             Self::Enumerate => 1.0,
-            Self::Sweep(_) | Self::SweepInBlocks(..) => 0.125,
+            Self::Halves(_) => 0.125,
             Self::Gravity(gravity) => return gravity.sweep.book_bytes_by_ply().collect(),
         };
         task.size.rough().iter().map(|classes| classes * per_class).collect()
@@ -182,13 +179,16 @@ impl Route {
 
     /// Why the games are not counted, if they are not.
     pub fn uncounted(&self, task: &Task) -> Option<String> {
-        match self {
+        let needed = match self {
             _ if task.options.count_games == CountGames::No => {
-                Some("the analysis was told not to".into())
+                return Some("the analysis was told not to".into());
             }
-            Self::Gravity(gravity) => gravity.uncounted(task),
-            _ => None,
-        }
+            Self::Enumerate => None,
+            Self::Halves(halves) => halves.lacks_for_counting(),
+            Self::Gravity(gravity) => gravity.lacks_for_counting(),
+        };
+        let (needed, allowed) = (Bytes(needed?).rounded_up().roughly(), Bytes(task.allowed));
+        Some(format!("counting them takes {needed} of memory, and there was only {allowed}"))
     }
 
     /// About the most that a block of the book has before it is compressed.
@@ -196,9 +196,9 @@ impl Route {
         match self {
             Self::Enumerate => 1 << 16,
             Self::Gravity(_) => 1 << 20,
-            Self::Sweep(sweep) | Self::SweepInBlocks(sweep, _) => {
-                let layout = sweep.layout();
-                let sections = (0..layout.game.last_ply()).flat_map(|ply| layout.sections(ply));
+            Self::Halves(halves) => {
+                let layout = halves.sweep.layout();
+                let sections = layout.plies().flat_map(|ply| layout.sections(ply));
                 let row_entries = |columns| columns * layout.symmetries();
                 let entries = sections.map(|section| {
                     layout.stretch_rows(&section).min(section.rows) * row_entries(section.columns)
@@ -217,18 +217,20 @@ impl Route {
     pub fn footprint(&self, task: &Task) -> Option<Footprint> {
         match self {
             Self::Enumerate => None,
-            Self::Sweep(sweep) => {
-                Some(Footprint::coarsest(sweep.ever_finer(), task.room_for(self), task.threads)?.1)
+            Self::Halves(halves) => {
+                halves.blocks.as_ref().map(|blocks| blocks.footprint).or_else(|| {
+                    let cuts = halves.sweep.ever_finer();
+                    Some(Footprint::coarsest(cuts, task.room_for(self), task.threads)?.1)
+                })
             }
-            Self::SweepInBlocks(_, blocks) => Some(blocks.footprint),
             Self::Gravity(gravity) => Some(Footprint::of(&gravity.sweep, task.threads)),
         }
     }
 
     fn in_blocks(&self) -> Option<(&dyn BlockSweep, &Blocks)> {
         match self {
-            Self::Enumerate | Self::Sweep(_) => None,
-            Self::SweepInBlocks(sweep, blocks) => Some((sweep, blocks)),
+            Self::Enumerate => None,
+            Self::Halves(halves) => Some((&halves.sweep, halves.blocks.as_ref()?)),
             Self::Gravity(gravity) => Some((&gravity.sweep, gravity.blocks.as_ref()?)),
         }
     }
@@ -256,18 +258,19 @@ impl Route {
         let memory = task.room_for(self);
         match self {
             Self::Enumerate => enumerate::run(&task.size, memory, book, progress),
-            Self::Sweep(sweep) => sweep.run(book, progress),
+            Self::Halves(halves) => halves.run(self.on_disk(work), memory, book, progress),
             Self::Gravity(gravity) => gravity.run(self.on_disk(work), memory, book, progress),
-            Self::SweepInBlocks(..) => {
-                self.on_disk(work).expect("the folder is claimed").run(memory, book, progress)
-            }
         }
     }
 }
 
 fn from_empty_board(options: &Analyzer) -> Result<Game, &'static str> {
     let start = options.start;
-    if start.ply() == 0 { Ok(start.game()) } else { Err("it starts only from the empty board") }
+    if start.ply() == 0 {
+        Ok(start.game())
+    } else {
+        Err("under gravity it starts only from the empty board")
+    }
 }
 
 fn cannot_sweep(task: &Task, why: &str) -> Error {

@@ -12,7 +12,7 @@ use super::frames::{FrameReader, FrameWriter};
 use super::harvest::Harvest;
 use super::names::{self, BLOCKS, HEADER, LOCK, OWN_FOLDER, Part};
 use super::{FILES_PER_THREAD, WorkHeader, unsuitable, with_file_threads};
-use crate::engines::BlockId;
+use crate::engines::{BlockId, ExampleOrder};
 use crate::support::durable;
 use crate::support::error::{Error, IoContext, Result};
 use crate::support::lock::Lock;
@@ -21,6 +21,7 @@ use crate::support::whole_file::{self, WholeFile};
 pub(crate) struct WorkFolder {
     path: PathBuf,
     pub header: WorkHeader,
+    pub(super) examples: ExampleOrder,
     /// The header as every checksum has it.
     label: String,
     /// The run that owns the folder holds them. Workers that only solve blocks do not.
@@ -79,6 +80,7 @@ impl WorkFolder {
         let (is_worth_syncing, harvest) = Default::default();
         Self {
             path: path.into(),
+            examples: ExampleOrder::of(header.start),
             label: header.to_json(),
             header,
             locks,

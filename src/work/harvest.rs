@@ -33,7 +33,7 @@ impl Harvest {
     /// Reads and checks the results of `blocks`, many at a time.
     pub fn of(work: OnDisk, blocks: &[BlockId], progress: &dyn Progress) -> Result<Self> {
         let nothing = || Self {
-            plies: (0..=work.folder.header.game.last_ply()).map(PlyTally::new).collect(),
+            plies: (0..=work.folder.header.start.game().last_ply()).map(PlyTally::new).collect(),
             damaged: Vec::new(),
             book: Vec::new(),
         };

@@ -11,19 +11,16 @@ use super::names::{BLOCKS, HEADER};
 use super::unsuitable;
 use crate::book::Packer;
 use crate::engines::Cut;
-use crate::game::{Game, MOST_JSON_BYTES};
+use crate::game::{Game, MOST_JSON_BYTES, Position};
 use crate::support::error::{IoContext, Result, quoted};
 
 const MOST_BYTES: u64 = MOST_JSON_BYTES as u64 + (1 << 16);
 const PROGRAM: &str = "kinrow";
-const NEWEST_FORMAT: u32 = 3;
-
-/// A built-in game needs no later one, so older programs can share its folder.
-const BUILT_IN_FORMAT: u32 = 2;
+const NEWEST_FORMAT: u32 = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct WorkHeader {
-    pub game: Game,
+    pub start: Position,
     pub cut: Cut,
     /// The results of the plies before this one hold their part of the book.
     pub book_end_ply: usize,
@@ -38,6 +35,9 @@ struct HeaderJson {
     program: String,
     format: u32,
     game: Value,
+    /// Left out for the game's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
     #[serde(flatten)]
     cut: Map<String, Value>,
     book_end_ply: usize,
@@ -45,9 +45,14 @@ struct HeaderJson {
 }
 
 impl WorkHeader {
-    pub fn new(game: Game, cut: Cut, book_end_ply: usize, compression: i32) -> Self {
-        let format = if game.is_built_in() { BUILT_IN_FORMAT } else { NEWEST_FORMAT };
-        Self { game, cut, book_end_ply, compression, format }
+    pub fn new(start: Position, cut: Cut, book_end_ply: usize, compression: i32) -> Self {
+        // The lowest that will do, so that older programs can share the folder.
+        let format = match &cut {
+            Cut::Halves(split) if !split.subgame.is_whole_board() => NEWEST_FORMAT,
+            _ if !start.game().is_built_in() => 3,
+            _ => 2,
+        };
+        Self { start, cut, book_end_ply, compression, format }
     }
 
     /// `None` if no work has begun in `folder`.
@@ -79,26 +84,29 @@ impl WorkHeader {
                 "it has format version {found}, and this kinrow reads up to version {NEWEST_FORMAT}"
             ));
         }
-        let HeaderJson { format, game, cut, book_end_ply, compression, .. } =
+        let HeaderJson { format, game, start, cut, book_end_ply, compression, .. } =
             serde_json::from_value(json).map_err(|_| foreign())?;
         let game = Game::from_json(&game).map_err(|_| foreign())?;
-        let cut = Cut::from_json(game, &cut).ok_or_else(foreign)?;
-        let is_sound = (1..=game.last_ply() + 1).contains(&book_end_ply);
+        let start = start.map_or(Ok(game.start()), |start| game.position(&start));
+        let start = start.map_err(|_| foreign())?;
+        let cut = Cut::from_json(start, cut).ok_or_else(foreign)?;
+        let is_sound = (start.ply() + 1..=game.last_ply() + 1).contains(&book_end_ply);
         is_sound
-            .then_some(Self { game, cut, book_end_ply, compression, format })
+            .then_some(Self { start, cut, book_end_ply, compression, format })
             .ok_or_else(foreign)
     }
 
     pub(super) fn to_json(&self) -> String {
-        let Self { format, book_end_ply, compression, .. } = *self;
-        let (program, game, cut) = (PROGRAM.into(), self.game.to_json(), self.cut.to_json());
-        let json = HeaderJson { program, format, game, cut, book_end_ply, compression };
+        let Self { start, format, book_end_ply, compression, .. } = *self;
+        let (program, game, cut) = (PROGRAM.into(), start.game().to_json(), self.cut.to_json());
+        let start = (start.ply() > 0).then(|| start.to_string());
+        let json = HeaderJson { program, format, game, start, cut, book_end_ply, compression };
         serde_json::to_string(&json).expect("plain data has a JSON form") + "\n"
     }
 
     /// `None` for a ply that the book does not have. A full board is never quiet.
     pub(super) fn packer_for(&self, ply: usize) -> Option<Packer> {
-        (ply < self.book_end_ply.min(self.game.last_ply()))
+        (ply < self.book_end_ply.min(self.start.game().last_ply()))
             .then_some(Packer { level: self.compression })
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::OnDisk;
+use super::{OnDisk, WorkFolder};
 use crate::book::Block;
 use crate::engines::{BlockId, Count, ExampleOrder, Games, PlyTally};
 use crate::game::{Board, Cells, Game, Score};
@@ -38,7 +38,7 @@ impl Record {
         }
     }
 
-    fn into_tally(self, game: Game) -> Option<PlyTally> {
+    fn into_tally(self, game: Game, examples: &ExampleOrder) -> Option<PlyTally> {
         let Self { ply, scores, lined: (positions, classes), longest_win, games } = self;
         let games = Games { by_line: games.0, by_full_board: games.1 };
         let mut tally =
@@ -48,7 +48,7 @@ impl Record {
         }
         if let Some((score, x, o)) = longest_win {
             let board = Board { x: Cells(x), o: Cells(o) };
-            ExampleOrder::of(game).offer(&mut tally.longest_win, board, Score(score));
+            examples.offer(&mut tally.longest_win, board, Score(score));
         }
         (ply <= game.last_ply()).then_some(tally)
     }
@@ -69,7 +69,8 @@ impl OnDisk<'_> {
             1 => vec![Record { ply: block.ply(), ..serde_json::from_slice(frame).ok()? }],
             _ => serde_json::from_slice(frame).ok()?,
         };
-        records.into_iter().map(|record| record.into_tally(self.folder.header.game)).collect()
+        let WorkFolder { header, examples, .. } = self.folder;
+        records.into_iter().map(|record| record.into_tally(header.start.game(), examples)).collect()
     }
 
     /// ```text

@@ -26,7 +26,7 @@ fn game() -> Game {
 
 impl BlockSweep for Sums {
     fn cut(&self) -> Cut {
-        Cut::Halves(Split::even(game()).unwrap())
+        Cut::Halves(Split::even(game().start()).unwrap())
     }
 
     fn blocks(&self) -> Vec<BlockId> {
@@ -106,7 +106,7 @@ fn sum_by_recursion(block: BlockId) -> u64 {
 }
 
 fn claim(folder: &TempDir) -> WorkFolder {
-    WorkFolder::claim(folder.path(), WorkHeader::new(game(), Sums.cut(), 10, 1)).unwrap()
+    WorkFolder::claim(folder.path(), WorkHeader::new(game().start(), Sums.cut(), 10, 1)).unwrap()
 }
 
 /// Runs up to `tasks` tasks in a random order. Returns the damaged inputs that they met.

@@ -120,7 +120,7 @@ fn the_sampled_size_is_close_under_gravity() {
 
 #[test]
 fn an_engine_that_was_asked_for_is_never_swapped() {
-    let ran = kinrow(".", "plan 4x4k4-exact --engine sweep --memory 17M");
+    let ran = kinrow(".", "plan 4x4k4-exact-gravity --engine sweep --memory 17M");
     ran.fails(1, "the sweep cannot take");
     let ran = kinrow(".", "analyze 8x8k5");
     ran.fails(1, "needs more than 18.4 EB");

@@ -141,8 +141,8 @@ fn senseless_combinations_are_refused_with_the_reason() {
     for (args, reason) in [
         ("analyze 3x3-maker-misere", "choose one of them"),
         ("solve 3x3x3-gravity", "needs a flat board"),
-        ("analyze 4x4-exact --engine sweep", "the order of moves"),
-        ("analyze 4x4 --engine sweep --from x...............", "only from the empty board"),
+        ("analyze 3x3 --engine sweep --from xxx/oo./...", "the game is over at the start"),
+        ("analyze 4x4-gravity --engine sweep --from ............x...", "only from the empty board"),
         ("solve 3x3-gravity x../.../...", "nothing beneath it"),
         ("solve 3x3-gravity .../x../o..", "no order of alternating legal moves"),
     ] {

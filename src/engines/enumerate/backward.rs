@@ -53,7 +53,7 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
 
     /// Turns each key into a solved word. `next` holds the scores of the next ply.
     fn solve_task(&self, ply: usize, words: &mut [W], next: &KeyTable<W>) -> PlyTally {
-        let (mover, mut census) = (self.game.mover_at(ply), Census::new(ply, self.examples));
+        let (mover, mut census) = (self.game.mover_at(ply), Census::new(ply, &self.examples));
         let (mut batch, mut children) = (Vec::new(), Vec::new());
         for words in words.chunks_mut(BATCH) {
             self.unpack_all(words.iter().copied(), &mut batch);

@@ -4,14 +4,14 @@ use crate::engines::example::ExampleOrder;
 use crate::engines::{Count, PlyTally};
 use crate::game::{Board, Score};
 
-pub(super) struct Census {
-    examples: ExampleOrder,
+pub(super) struct Census<'a> {
+    examples: &'a ExampleOrder,
     pub tally: PlyTally,
     by_score: [Count; 256],
 }
 
-impl Census {
-    pub fn new(ply: usize, examples: ExampleOrder) -> Self {
+impl<'a> Census<'a> {
+    pub fn new(ply: usize, examples: &'a ExampleOrder) -> Self {
         Self { examples, tally: PlyTally::new(ply), by_score: [Count::default(); 256] }
     }
 

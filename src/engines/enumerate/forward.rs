@@ -130,7 +130,7 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
         table: &KeyTable<W>,
         paths: Option<(&[u128], &PathCounters)>,
     ) -> Result<PlyTally, Full> {
-        let (mover, mut census) = (self.game.mover_at(ply), Census::new(ply, self.examples));
+        let (mover, mut census) = (self.game.mover_at(ply), Census::new(ply, &self.examples));
         let (mut batch, mut children) = (Vec::new(), Vec::new());
         for (first, words) in (0..).step_by(BATCH).zip(parents.chunks_mut(BATCH)) {
             self.unpack_all(words.iter().map(|&word| unmarked(word)), &mut batch);

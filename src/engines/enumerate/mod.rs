@@ -139,7 +139,7 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
             start,
             keys,
             orbit_tails,
-            examples: ExampleOrder::of(game),
+            examples: ExampleOrder::of(start),
             layers,
             slots,
             memory,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::block_cache::BlockCache;
 use super::codec::{HARDLY_ANY_MATCHES, compress, decompress};
 use super::kernel::at_least;
-use super::{Longest, SolvedRows, Sweep, longest};
+use super::{Longest, SolvedRows, Sweep};
 use crate::engines::{BlockId, BlockIo, BlockSolver, BlockSweep, Frames, Pass, PlyTally};
 use crate::support::error::Result;
 use crate::support::memory::Chunk;
@@ -67,7 +67,7 @@ impl BlockSolver for SectionSolver {
                 decompress(&packed, bytemuck::cast_slice_mut(chunks)),
                 "we have just packed it"
             );
-            longest::offer_first(&sweep.layout, section, chunks, found, &mut tally.longest_win);
+            sweep.offer_first(section, chunks, found, &mut tally.longest_win)?;
         }
         Ok(vec![tally])
     }

@@ -7,7 +7,7 @@ use super::block_solver::SectionSolver;
 use super::ranks::Shape;
 use super::{Sweep, overhead};
 use crate::book::Block;
-use crate::dense::{Layout, Section};
+use crate::dense::Section;
 use crate::engines::{BlockId, BlockSolver, BlockSweep, Cut, Pass, PlyTally};
 use crate::support::error::Result;
 use crate::support::memory::Chunk;
@@ -28,9 +28,8 @@ fn id(section: &Section) -> BlockId {
 impl Sweep {
     /// The same sweep in ever more and smaller blocks.
     pub fn ever_finer(&self) -> impl Iterator<Item = Self> + use<> {
-        let (game, vectors) = (self.layout.game, self.vectors);
-        let splits = self.layout.split.clone().ever_finer(game);
-        splits.map(move |split| Self::new(Layout::new(game, split), vectors))
+        let vectors = self.vectors;
+        self.layout.split.clone().ever_finer().map(move |split| Self::new(split, vectors))
     }
 
     pub(super) fn section_of(&self, block: BlockId) -> Section {
@@ -50,7 +49,7 @@ impl Sweep {
     fn overhead_and_cache(&self, threads: usize) -> (u64, RangeInclusive<u64>) {
         let layout = &self.layout;
         let (mut stretch, mut largest, mut inputs) = (0, 0, 0);
-        for section in (0..=layout.game.last_ply()).flat_map(|ply| layout.sections(ply)) {
+        for section in layout.plies().flat_map(|ply| layout.sections(ply)) {
             let rows = layout.stretch_rows(&section).min(section.rows);
             stretch = stretch.max(self.chunks_in_rows(&section, rows));
             largest = largest.max(Shape::of(layout, &section).chunks());
@@ -82,7 +81,7 @@ impl BlockSweep for Sweep {
             blocks.sort_by_cached_key(|block| self.layout.rows.share_of(block.group(), opponent));
             blocks
         };
-        (0..=self.layout.game.last_ply()).rev().flat_map(of_ply).collect()
+        self.layout.plies().rev().flat_map(of_ply).collect()
     }
 
     /// The blocks that its moves lead to: one for the column half, and one for each set.
@@ -111,12 +110,12 @@ impl BlockSweep for Sweep {
         let cache = memory.saturating_sub(overhead).clamp(*cache.start(), *cache.end());
         let cache = BlockCache::new(cache as usize / size_of::<Chunk>())?;
         // A layout lists its fillings on first use, so a second one costs little.
-        let layout = Layout::new(self.layout.game, self.layout.split.clone());
-        Ok(Box::new(SectionSolver { sweep: Self::new(layout, self.vectors), cache }))
+        let sweep = Self::new(self.layout.split.clone(), self.vectors);
+        Ok(Box::new(SectionSolver { sweep, cache }))
     }
 
     fn finish_plies(&self, plies: Vec<PlyTally>) -> Result<Vec<PlyTally>> {
-        self.finish(plies)
+        Ok(self.finish(plies))
     }
 
     fn bare_book_block(&self, block: BlockId, number: usize, bytes: Vec<u8>) -> Option<Block> {

@@ -5,7 +5,7 @@ use fearless_simd::u8x64;
 
 use super::shuffles::{Shuffle, shuffled};
 use super::vectors::{load, select, store};
-use crate::dense::Move;
+use crate::dense::{MOST_SYMMETRIES, Move};
 use crate::support::memory::Chunk;
 
 /// A column of a tile. The default pads a span, and counts for nothing.
@@ -13,12 +13,13 @@ use crate::support::memory::Chunk;
 pub(super) struct Column<'a> {
     pub moves: &'a [Move],
     pub lined: u64,
-    pub counted: u64,
+    /// The lanes that have a line or count as a class. The others must be hidden from the counter.
+    pub shown: u64,
 }
 
 /// All that the innermost loop needs, by value, so that it stays in registers.
 pub(super) struct ColumnSolver<'a, S: Simd> {
-    pub shuffles: &'a [Shuffle; 8],
+    pub shuffles: &'a [Shuffle; MOST_SYMMETRIES],
     pub next_columns: &'a [Chunk],
     pub mirror: u8x64<S>,
     pub lined: u8x64<S>,
@@ -37,14 +38,14 @@ impl<S: Simd> ColumnSolver<'_, S> {
         (arrives_packed, leaves_packed): (bool, bool),
         columns: &[Column],
         ranks: &mut [Chunk],
-        counted: &mut [Chunk],
+        unpacked: &mut [Chunk],
     ) {
         let simd = self.mirror.simd;
         let (left_ranks, right_ranks) = ranks.split_at_mut(side);
-        let (left_counted, right_counted) = counted.split_at_mut(side);
-        let lefts = left_ranks.iter_mut().zip(left_counted).zip(&columns[..side]);
-        let rights = right_ranks.iter_mut().zip(right_counted).zip(&columns[side..]);
-        for (((left_chunk, left_counted), left), ((right_chunk, right_counted), right)) in
+        let (left_unpacked, right_unpacked) = unpacked.split_at_mut(side);
+        let lefts = left_ranks.iter_mut().zip(left_unpacked).zip(&columns[..side]);
+        let rights = right_ranks.iter_mut().zip(right_unpacked).zip(&columns[side..]);
+        for (((left_chunk, left_unpacked), left), ((right_chunk, right_unpacked), right)) in
             lefts.zip(rights)
         {
             let stored = load(simd, left_chunk);
@@ -53,8 +54,8 @@ impl<S: Simd> ColumnSolver<'_, S> {
             } else {
                 (stored, load(simd, right_chunk))
             };
-            let left_ranks = self.solve(left, left_least, left_counted);
-            let right_ranks = self.solve(right, right_least, right_counted);
+            let left_ranks = self.solve(left, left_least, left_unpacked);
+            let right_ranks = self.solve(right, right_least, right_unpacked);
             if leaves_packed {
                 store(left_ranks | right_ranks << 4, left_chunk);
             } else {
@@ -64,10 +65,10 @@ impl<S: Simd> ColumnSolver<'_, S> {
         }
     }
 
-    /// The ranks of a column, given the `least` that a move in the row half leads to. `counted`
-    /// gets them too, but with the rank of a line in each lane that repeats a class.
+    /// The ranks of a column, given the `least` that a move in the row half leads to. `unpacked`
+    /// gets them too.
     #[inline(always)]
-    fn solve(&self, column: &Column, mut least: u8x64<S>, counted: &mut Chunk) -> u8x64<S> {
+    fn solve(&self, column: &Column, mut least: u8x64<S>, unpacked: &mut Chunk) -> u8x64<S> {
         let simd = least.simd;
         if Move::any_symmetry(column.moves) {
             for step in column.moves {
@@ -80,10 +81,7 @@ impl<S: Simd> ColumnSolver<'_, S> {
             }
         }
         let ranks = select(column.lined, self.lined, self.mirror - least);
-        store(
-            if column.counted == !0 { ranks } else { select(column.counted, ranks, self.lined) },
-            counted,
-        );
+        store(ranks, unpacked);
         ranks
     }
 }

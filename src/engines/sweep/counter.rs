@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::histogram::Histogram;
 use super::ranks::Ranks;
 use super::vectors::not_inlined;
-use crate::dense::Tile;
+use crate::dense::{ColumnKey, Tile};
 use crate::engines::{Count, PlyTally};
 use crate::game::set_bits;
 use crate::support::memory::Chunk;
@@ -43,9 +43,8 @@ impl Counter {
     }
 
     #[cold]
-    pub fn note_symmetric(&mut self, tile: &Tile, column: usize, ranks: &Chunk) {
-        let lanes = tile.lines().lanes(column);
-        for lane in set_bits(lanes.symmetric & (lanes.open() | lanes.finished)) {
+    pub fn note_symmetric(&mut self, tile: &Tile, column: ColumnKey, ranks: &Chunk) {
+        for lane in set_bits(tile.classes(column).symmetric & tile.reached(column)) {
             self.symmetric[usize::from(ranks.0[lane])] +=
                 Count::class_of(tile.class_size(column, lane));
         }

@@ -15,9 +15,10 @@ use super::counter::Counter;
 use super::ranks::{Ranks, Shape};
 use super::shuffles::{Shuffle, Shuffles, shuffled};
 use super::transpose::{Strided, transpose};
-use super::vectors::{Vectorised, keep_lanes, load, not_inlined, store};
-use crate::dense::{LANES, Layout, Move, Section, Tile, TileLines};
+use super::vectors::{Vectorised, keep_lanes, load, not_inlined, select, store};
+use crate::dense::{ColumnKey, LANES, Layout, Move, Reach, Section, Tile};
 use crate::engines::PlyTally;
+use crate::game::Player;
 use crate::support::memory::{Chunk, prefetch};
 
 const ZEROS: Chunk = Chunk([0; LANES]);
@@ -32,6 +33,7 @@ pub(super) struct Children<'a> {
 pub(super) struct Stretch<'a> {
     pub layout: &'a Layout,
     pub shuffles: &'a Shuffles,
+    pub reach: Option<&'a Reach>,
     pub section: &'a Section,
     pub children: &'a Children<'a>,
     pub rows: Range<usize>,
@@ -48,9 +50,9 @@ pub(super) struct Scratch {
     least_by_row: Vec<Chunk>,
     /// The tile's rows in the next ply, a vector per column.
     next_columns: Vec<Chunk>,
-    /// One span as columns: as it is stored, and a column to a chunk with only the counted lanes.
+    /// One span as columns: as it is stored, and a column to a chunk.
     span: Vec<Chunk>,
-    counted: Vec<Chunk>,
+    unpacked: Vec<Chunk>,
     /// The ranks, and in the end the scores, of the stretch's quiet entries.
     pub quiet: Vec<u8>,
 }
@@ -70,8 +72,9 @@ impl Vectorised for Stretch<'_> {
         let tiles = self.solved.chunks_mut(kernel.side * kernel.shape.chunks_per_row());
         for (first, solved) in self.rows.clone().step_by(kernel.side).zip(tiles) {
             tile.load(first..self.rows.end.min(first + kernel.side));
+            tile.find_reached(self.reach);
             if self.is_booked {
-                tile.find_threats();
+                kernel.threatening.iter().for_each(|&player| tile.find_threats(player));
             }
             not_inlined(
                 simd,
@@ -100,6 +103,7 @@ struct Kernel<'a, S: Simd> {
     section: &'a Section,
     children: &'a Children<'a>,
     ranks: Ranks,
+    threatening: &'a [Player],
     /// Rows per tile, and columns per vector of a row.
     side: usize,
     shape: Shape,
@@ -145,6 +149,7 @@ impl<'a, S: Simd> Kernel<'a, S> {
             section,
             children,
             ranks: Ranks::of(layout.game, section.ply),
+            threatening: if layout.game.rules().misere { &[] } else { &Player::BOTH },
             side: layout.tile_rows(),
             shape,
             after_row_move: Shape {
@@ -237,8 +242,8 @@ impl<'a, S: Simd> Kernel<'a, S> {
         solved: &mut [Chunk],
     ) {
         let (simd, side) = (self.simd, self.side);
-        let (ranks, counted) =
-            (at_least(&mut scratch.span, 2 * side), at_least(&mut scratch.counted, 2 * side));
+        let (ranks, unpacked) =
+            (at_least(&mut scratch.span, 2 * side), at_least(&mut scratch.unpacked, 2 * side));
         let solver = ColumnSolver {
             shuffles: &self.shuffles.after_column_move,
             next_columns: &scratch.next_columns,
@@ -253,11 +258,11 @@ impl<'a, S: Simd> Kernel<'a, S> {
             let has_symmetric = not_inlined(
                 simd,
                 #[inline(always)]
-                || self.describe(tile.lines(), numbers.clone(), columns, counter),
+                || self.describe(tile, numbers.clone(), columns, counter),
             );
             self.rows_to_columns(&scratch.least_by_row, self.after_row_move, span, ranks);
-            solver.solve_span(side, packing, columns, ranks, counted);
-            let existing = numbers.zip(&*counted);
+            solver.solve_span(side, packing, columns, ranks, unpacked);
+            let existing = tile.columns[numbers].iter().copied().zip(&*unpacked);
             if has_symmetric {
                 existing
                     .clone()
@@ -272,14 +277,19 @@ impl<'a, S: Simd> Kernel<'a, S> {
                             simd,
                             existing.map(
                                 #[inline(always)]
-                                |(column, ranks)| (tile.quiet(column), ranks),
+                                |(column, ranks)| (tile.quiet(column, self.threatening), ranks),
                             ),
                             &mut scratch.quiet,
                         )
                     },
                 );
             }
-            counter.add(simd, counted);
+            for (column, ranks) in columns.iter().zip(&mut *unpacked) {
+                if column.shown != !0 {
+                    store(select(column.shown, load(simd, ranks), solver.lined), ranks);
+                }
+            }
+            counter.add(simd, unpacked);
             self.columns_to_rows(ranks, span, solved);
         }
     }
@@ -288,20 +298,21 @@ impl<'a, S: Simd> Kernel<'a, S> {
     #[inline(always)]
     fn describe(
         &self,
-        lines: TileLines,
+        tile: &Tile,
         numbers: Range<usize>,
         columns: &mut [Column<'a>],
         counter: &mut Counter,
     ) -> bool {
         let (mut open, mut finished, mut symmetric, moves) = (0, 0, 0, self.column_moves);
         columns[numbers.len()..].fill(Column::default());
-        for (number, column) in numbers.zip(columns) {
-            let lanes = lines.lanes(number);
-            open += u64::from(lanes.open().count_ones());
-            finished += u64::from(lanes.finished.count_ones());
-            symmetric |= lanes.symmetric;
-            *column =
-                Column { moves: moves.of(number), lined: lanes.lined, counted: lanes.counted };
+        let keys: &[ColumnKey] = &tile.columns[numbers.clone()];
+        for ((number, &key), column) in numbers.zip(keys).zip(columns) {
+            let (classes, lined) = (tile.classes(key), tile.lined(key));
+            let counted = classes.first & tile.reached(key);
+            open += u64::from((counted & !lined).count_ones());
+            finished += u64::from((counted & lined).count_ones());
+            symmetric |= classes.symmetric;
+            *column = Column { moves: moves.of(number), lined, shown: counted | lined };
         }
         counter.open += open;
         counter.finished += finished;

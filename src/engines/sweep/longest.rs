@@ -1,41 +1,51 @@
 //! Finds the example of a ply's longest win among rows that are solved already.
 
-use std::ops::Range;
-
 use super::ranks::{Ranks, Shape};
-use crate::dense::{Layout, Section};
-use crate::engines::Example;
-use crate::engines::example::ExampleOrder;
-use crate::game::Score;
+use super::{Longest, Sweep};
+use crate::dense::Section;
+use crate::engines::{Example, ExampleOrder};
+use crate::support::error::Result;
 use crate::support::memory::Chunk;
 
-/// Offers the first positions in `rows` that have `score`. `chunks` begins with the first of them.
-pub(super) fn offer_first(
-    layout: &Layout,
-    section: &Section,
-    chunks: &[Chunk],
-    (score, rows): (Score, Range<usize>),
-    best: &mut Option<Example>,
-) {
-    let (game, shape, order) =
-        (layout.game, Shape::of(layout, section), ExampleOrder::of(layout.game));
-    let scores = Ranks::of(game, section.ply).scores();
-    for (place, row) in rows.enumerate() {
-        if !order.could_precede(best, layout.rows.group(section.row_group).fillings[row], score) {
-            return;
-        }
-        for column in 0..section.columns {
-            let entry = |lane| column * layout.symmetries() + lane;
-            let lanes = (0..layout.symmetries())
-                .filter(|&lane| scores[shape.rank(chunks, place, entry(lane))] == score);
-            let mut found = false;
-            for board in lanes.map(|lane| layout.board(section, row, column, lane)) {
-                order.offer(best, game.symmetries().canonical(board), score);
-                found = true;
+impl Sweep {
+    /// Offers the first positions in `rows` that have `score`. `chunks` begins with the first row.
+    pub(super) fn offer_first(
+        &self,
+        section: &Section,
+        chunks: &[Chunk],
+        (score, rows): Longest,
+        best: &mut Option<Example>,
+    ) -> Result<()> {
+        let (layout, game) = (&self.layout, self.layout.game);
+        let (shape, start) = (Shape::of(layout, section), layout.subgame().start.board());
+        let scores = Ranks::of(game, section.ply).scores();
+        for (place, row) in rows.enumerate() {
+            let filling = layout.rows.group(section.row_group).fillings[row];
+            if !ExampleOrder::could_precede(best, filling, score) {
+                break;
             }
-            if found {
-                return;
+            for column in 0..section.columns {
+                let entry = |lane| column * layout.symmetries() + lane;
+                let lanes = (0..layout.symmetries())
+                    .filter(|&lane| scores[shape.rank(chunks, place, entry(lane))] == score);
+                let mut found = false;
+                for board in lanes.map(|lane| layout.board(section, row, column, lane)) {
+                    // Under `exact` a board has a score even if no game leads to it.
+                    if game.can_follow(start, board)? {
+                        let fixing = game.symmetries().fixing(start);
+                        self.examples.offer(
+                            best,
+                            game.symmetries().least_image(board, fixing),
+                            score,
+                        );
+                        found = true;
+                    }
+                }
+                if found {
+                    return Ok(());
+                }
             }
         }
+        Ok(())
     }
 }

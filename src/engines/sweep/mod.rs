@@ -1,7 +1,7 @@
-//! The tuned engine: whole boards with free placement, at vector speed.
+//! The tuned engine: free placement on up to 32 empty cells, at vector speed.
 //!
 //! Nearly every balanced board is reachable, so each gets a fixed place ([`crate::dense`]) and a ply
-//! is solved from the next with byte-wise minimums. There are no keys and no forward pass.
+//! is solved from the next with byte-wise minimums. There are no keys.
 
 mod block_cache;
 mod block_solver;
@@ -13,6 +13,8 @@ pub(crate) mod gravity;
 mod histogram;
 mod kernel;
 mod longest;
+mod orders;
+mod outside;
 mod ranks;
 mod schedule;
 mod shuffles;
@@ -20,25 +22,38 @@ mod transpose;
 mod vectors;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use kernel::{Children, SCRATCH, Stretch};
+use outside::Outside;
 use ranks::Shape;
 use rayon::prelude::*;
 use schedule::{Schedule, Wave};
 use shuffles::Shuffles;
 pub use vectors::Vectors;
 
-use super::{BookSink, PlyTally, tally};
+use super::{BookSink, ExampleOrder, PlyTally, tally};
 use crate::book::{Block, Packer};
-use crate::dense::{Layout, Section};
+use crate::dense::{Layout, Reach, Section, Split};
 use crate::game::Score;
 use crate::support::error::Result;
 use crate::support::memory::{Buffer, Chunk};
 use crate::support::progress::Progress;
 
+/// About how many entries one core with AVX2 sweeps in a second.
+const ENTRIES_PER_SECOND: f64 = 8e8;
+
+/// How many fillings it lists with their moves, and how many units of [`Outside::work`] it does.
+const FILLINGS_PER_SECOND: f64 = 1e6;
+const OUTSIDE_PER_SECOND: f64 = 1e8;
+
 pub(crate) struct Sweep {
     layout: Layout,
     shuffles: Shuffles,
+    outside: Outside,
+    examples: ExampleOrder,
+    /// Made on first use, and only under `exact`.
+    reach: OnceLock<Reach>,
     vectors: Vectors,
 }
 
@@ -61,8 +76,16 @@ impl SolvedRows {
 }
 
 impl Sweep {
-    pub fn new(layout: Layout, vectors: Vectors) -> Self {
-        Self { shuffles: Shuffles::new(&layout), layout, vectors }
+    pub fn new(split: Split, vectors: Vectors) -> Self {
+        let layout = Layout::new(split);
+        Self {
+            shuffles: Shuffles::new(&layout),
+            outside: Outside::of(&layout),
+            examples: ExampleOrder::of(layout.subgame().start),
+            reach: OnceLock::new(),
+            layout,
+            vectors,
+        }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -73,14 +96,22 @@ impl Sweep {
         self.vectors
     }
 
+    /// From the start's ply on.
     pub fn entries_by_ply(&self) -> Vec<u64> {
         let entries =
             |ply| self.layout.sections(ply).map(|section| self.layout.entries(&section)).sum();
-        (0..=self.layout.game.last_ply()).map(entries).collect()
+        self.layout.plies().map(entries).collect()
     }
 
     pub fn entries(&self) -> u64 {
         self.entries_by_ply().iter().sum()
+    }
+
+    /// Roughly, in memory.
+    pub fn core_seconds(&self) -> f64 {
+        self.entries() as f64 / ENTRIES_PER_SECOND
+            + fillings(&self.layout) as f64 / FILLINGS_PER_SECOND
+            + self.outside.work(&self.layout) / OUTSIDE_PER_SECOND
     }
 
     /// The bytes that a ply takes in memory.
@@ -94,7 +125,29 @@ impl Sweep {
             + overhead(&self.layout, threads)
     }
 
-    /// Returns the plies from first to last.
+    /// The memory that [`Self::count_games`] takes.
+    pub fn counting_memory(&self) -> u64 {
+        match self.layout.game.rules().is_order_free() {
+            true => 0,
+            false => orders::memory(self.layout.subgame()) + overhead(&self.layout, 0),
+        }
+    }
+
+    /// Fills in the games of the finished `plies`.
+    pub fn count_games(&self, plies: &mut [PlyTally], progress: &dyn Progress) -> Result<()> {
+        let subgame = self.layout.subgame();
+        match self.reach() {
+            None => tally::count_games_by_formula(subgame.start, plies),
+            Some(reach) => orders::count_games(subgame, reach, plies, progress),
+        }
+    }
+
+    fn reach(&self) -> Option<&Reach> {
+        let is_needed = !self.layout.game.rules().is_order_free();
+        is_needed.then(|| self.reach.get_or_init(|| Reach::of(&self.layout.split)))
+    }
+
+    /// Returns the plies from first to last, without their games.
     pub fn run(&self, book: &mut BookSink, progress: &dyn Progress) -> Result<Vec<PlyTally>> {
         let schedule = Schedule::new(&self.layout);
         let mut arena = Buffer::zeroed(schedule.chunks)?;
@@ -115,29 +168,27 @@ impl Sweep {
                     if let Some(longest) = longest {
                         let first = chunks.start
                             + longest.1.start * Shape::of(&self.layout, section).chunks_per_row();
-                        longest::offer_first(
-                            &self.layout,
+                        self.offer_first(
                             section,
                             &arena[first..],
                             longest,
                             &mut tally.longest_win,
-                        );
+                        )?;
                     }
-
                     blocks.iter().try_for_each(|block| book.add(block))?;
                 }
             }
             plies.push(tally);
         }
-        self.finish(plies)
+        Ok(self.finish(plies))
     }
 
-    /// Puts the plies in order and counts their games.
-    fn finish(&self, mut plies: Vec<PlyTally>) -> Result<Vec<PlyTally>> {
+    /// Puts the plies in order and settles their classes.
+    fn finish(&self, mut plies: Vec<PlyTally>) -> Vec<PlyTally> {
         plies.retain(|tally| !tally.by_score.is_empty());
         plies.sort_by_key(|tally| tally.ply);
-        tally::count_games_by_formula(self.layout.game.start(), &mut plies)?;
-        Ok(plies)
+        plies.iter_mut().for_each(|tally| self.outside.divide(&self.layout, tally));
+        plies
     }
 
     /// Lists the moves that `sections` need on all threads, instead of on the first that asks.
@@ -233,6 +284,7 @@ impl Sweep {
             let stretch = Stretch {
                 layout,
                 shuffles,
+                reach: self.reach(),
                 section,
                 children,
                 rows: rows.clone(),
@@ -240,27 +292,27 @@ impl Sweep {
                 is_booked,
                 scratch,
             };
-            let tally = self.vectors.try_run(stretch)?;
+            let mut tally = self.vectors.try_run(stretch)?;
+            let longest = tally.slowest_win().map(|score| (score, rows.clone()));
+            self.outside.add_fixed(layout, section, (rows.clone(), solved), &mut tally)?;
             // A full board is never quiet.
             let packer = packer.filter(|_| section.ply < layout.game.last_ply());
-            let block = packer
-                .map(|packer| packer.dense(section, rows.clone(), &scratch.quiet))
-                .transpose()?;
-            let longest = tally.slowest_win().map(|score| (score, rows));
+            let block =
+                packer.map(|packer| packer.dense(section, rows, &scratch.quiet)).transpose()?;
             Ok(SolvedRows { tally, blocks: block.into_iter().collect(), longest })
         })
     }
 }
 
-/// The lists of fillings and moves, and each thread's scratch space.
+/// The tables, and each thread's scratch space.
 fn overhead(layout: &Layout, threads: usize) -> u64 {
-    let Layout { rows, columns, .. } = layout;
-    let lens = |half: &crate::dense::Half| {
-        let groups = (0..half.group_numbers()).filter(|&group| half.stone_counts(group).is_some());
-        groups.map(|group| half.len(group)).collect::<Vec<_>>()
-    };
-    let (row_lens, column_lens) = (lens(rows), lens(columns));
-    let fillings: usize = row_lens.iter().chain(&column_lens).sum();
-    let widest = column_lens.into_iter().max().unwrap_or(0);
-    (fillings * 100 + threads * (widest * 4 * size_of::<Chunk>() + (1 << 20))) as u64
+    let widest = layout.columns.lens().max().unwrap_or(0);
+    let is_order_free = layout.game.rules().is_order_free();
+    let reach = if is_order_free { 0 } else { Reach::bytes(layout.subgame().cells.len()) };
+    let scratch = widest * 4 * size_of::<Chunk>() + (1 << 20);
+    reach + (fillings(layout) * 100 + threads * scratch) as u64
+}
+
+fn fillings(layout: &Layout) -> usize {
+    layout.rows.lens().chain(layout.columns.lens()).sum()
 }

@@ -14,20 +14,20 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
-use crate::dense::Layout;
+use crate::dense::{Layout, MOST_SYMMETRIES};
 
 /// It repeats in each 16 bytes of a vector.
 pub(super) type Shuffle = [u8; 16];
 
 /// For each symmetry that a move can need, the lane of the child that each lane of the parent reads.
 pub(super) struct Shuffles {
-    pub after_row_move: [Shuffle; 8],
-    pub after_column_move: [Shuffle; 8],
+    pub after_row_move: [Shuffle; MOST_SYMMETRIES],
+    pub after_column_move: [Shuffle; MOST_SYMMETRIES],
 }
 
 impl Shuffles {
     pub fn new(layout: &Layout) -> Self {
-        let symmetries = layout.game.symmetries();
+        let symmetries = layout.subgroup();
         let count = symmetries.len();
         let shuffles = |lane_read: &dyn Fn(usize, usize) -> usize| {
             std::array::from_fn(|symmetry| {
@@ -74,7 +74,7 @@ mod tests {
             assert!(include_str!("../../../docs/design.md").contains(&text), "\n{text}")
         };
         let game: Game = "3x3".parse().unwrap();
-        let layout = Layout::new(game, Split::even(game).unwrap());
+        let layout = Layout::new(Split::even(game.start()).unwrap());
         let (shuffles, symmetries) = (Shuffles::new(&layout), game.symmetries());
         let lanes =
             |a: Board, b| (0..8).map(|g| a.joined(symmetries.image(g, b))).collect::<Vec<_>>();

@@ -237,7 +237,7 @@ fearless_simd::kernel!(
     }
 );
 
-/// For boards of one row, whose pieces are a byte or two.
+/// For the other sides.
 fn by_bytes(side: usize, input: Strided<&[Chunk]>, output: Strided<&mut [Chunk]>) {
     let piece = LANES / side;
     for i in 0..side {

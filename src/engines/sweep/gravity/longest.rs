@@ -4,6 +4,7 @@ use super::grid::Grid;
 use super::lists::Branch;
 use super::outline::Section;
 use crate::dense::LANES;
+use crate::dense::gravity::Thirds;
 use crate::engines::Example;
 use crate::engines::example::ExampleOrder;
 use crate::game::Score;
@@ -41,5 +42,5 @@ pub(super) fn offer_first(
     let column = branch.columns.list(section.column_group).fillings[column];
     let board =
         thirds.game.symmetries().canonical(thirds.board(branch.outline.centre, row, column));
-    ExampleOrder::of(thirds.game).offer(best, board, score);
+    ExampleOrder::Thirds(Thirds::of(thirds.game)).offer(best, board, score);
 }
