@@ -138,10 +138,15 @@ impl Unpacked {
         let mut tile = Tile::new(layout, &section);
         let threatening = if layout.game.rules().misere { &[][..] } else { &Player::BOTH };
         let mut quiet = StoredLanes::default();
-        for first in rows.clone().step_by(layout.tile_rows()) {
-            tile.load(first..rows.end.min(first + layout.tile_rows()));
+        for rows in layout.tiles(rows.clone()) {
+            tile.load(rows);
             threatening.iter().for_each(|&player| tile.find_threats(player));
-            tile.columns.iter().for_each(|&column| quiet.push(tile.quiet(column, threatening)));
+            let masks = tile.masks();
+            for &column in tile.columns {
+                let threats = threatening.iter().map(|&player| tile.threats(player).of(column));
+                let decided = threats.fold(masks.lined(column), |any, lanes| any | lanes);
+                quiet.push(masks.classes(column).first & !decided);
+            }
         }
         let scores = decompress(packed, quiet.len()).filter(|raw| raw.len() == quiet.len())?;
         Some(Self { scores, places: Places::Dense(DensePlaces { section, rows, quiet }) })

@@ -39,7 +39,7 @@ pub(crate) use reach::Reach;
 pub(crate) use split::{Split, SplitJson, row_half};
 pub(crate) use subgame::Subgame;
 pub(crate) use subgroup::MOST_SYMMETRIES;
-pub(crate) use tile::Tile;
+pub(crate) use tile::{Masks, Tile};
 
 use crate::game::{Board, Game, Player, Symmetries};
 
@@ -73,6 +73,9 @@ pub(crate) struct Address {
 }
 
 impl Layout {
+    /// The stretches of a band. A tile reuses much of what the one before it has found out.
+    pub const BAND: usize = 4;
+
     pub fn new(split: Split) -> Self {
         let subgame = &split.subgame;
         let stabilisers = cosets::stabilisers(&subgame.subgroup);
@@ -127,10 +130,23 @@ impl Layout {
         (section.rows * section.columns * self.symmetries()) as u64
     }
 
-    /// Cuts a section into runs of whole tiles, each a task for a thread and a block of a book.
-    pub fn stretches(&self, section: &Section) -> impl Iterator<Item = Range<usize>> + use<> {
-        let (rows, step) = (section.rows, self.stretch_rows(section));
-        (0..rows).step_by(step).map(move |first| first..rows.min(first + step))
+    /// Cuts a section's rows into *bands*, each a task for a thread.
+    pub fn bands(&self, section: &Section) -> impl Iterator<Item = Range<usize>> + use<> {
+        pieces(0..section.rows, Self::BAND * self.stretch_rows(section))
+    }
+
+    /// Cuts some bands into *stretches* of whole tiles, each a block of a book.
+    pub fn stretches(
+        &self,
+        section: &Section,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> + use<> {
+        pieces(rows, self.stretch_rows(section))
+    }
+
+    /// The rows of each tile in some stretches.
+    pub fn tiles(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+        pieces(rows, self.tile_rows())
     }
 
     pub fn stretch_rows(&self, section: &Section) -> usize {
@@ -159,6 +175,10 @@ impl Layout {
         let b = self.columns.group(section.column_group).fillings[column];
         self.subgame().with_start(a.joined(self.subgroup().image(lane, b)))
     }
+}
+
+fn pieces(rows: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    rows.clone().step_by(len).map(move |first| first..rows.end.min(first + len))
 }
 
 /// Transposes 64 by 64 bits, by exchanging ever smaller squares across the diagonal.

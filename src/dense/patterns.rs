@@ -15,10 +15,17 @@ pub(super) struct Patterns {
 #[derive(Clone, Copy)]
 pub(crate) struct ColumnKey {
     /// For X and for O.
-    pub(super) patterns: [u16; 2],
+    patterns: [u16; 2],
     /// Bit `n` stands for the half's `n`th cell.
     pub(super) empty: u16,
     pub(super) stabiliser: u8,
+}
+
+impl ColumnKey {
+    #[inline(always)]
+    pub(super) fn pattern(self, player: Player) -> usize {
+        if player == Player::X { self.patterns[0] } else { self.patterns[1] }.into()
+    }
 }
 
 /// Lines go by their places in [`Subgame::lines_of`]. One with a stone on a guard is in neither list.
@@ -59,6 +66,13 @@ impl Patterns {
 }
 
 impl Pattern {
+    /// The lanes that `by_line` has for any of the covered lines, and for several.
+    #[inline(always)]
+    pub fn of_covered(&self, by_line: &[u64]) -> (u64, u64) {
+        let lanes = self.covered.iter().map(|&line| by_line[usize::from(line)]);
+        lanes.fold((0, 0), |(any, several), lanes| (any | lanes, several | any & lanes))
+    }
+
     fn new(subgame: &Subgame, half: Cells, player: Player, stones: Cells) -> Self {
         let (mut covered, mut nearly_covered) = (Vec::new(), Vec::new());
         for (number, line) in (0..).zip(subgame.lines_of(player)) {

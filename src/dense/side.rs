@@ -8,22 +8,31 @@ use crate::game::{Cells, Line, Player, set_bits};
 /// For each cell, some lanes.
 pub(super) type ByCell = [u64; 64];
 
+/// What the stones of a pattern come to in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct PatternMasks {
+    pub lined: u64,
+    /// The player can have these stones on the tile's ply. Until [`Side::find_reached`] it only
+    /// says that they make no more than one line.
+    pub reached: u64,
+}
+
 /// The lists by pattern are parallel to `patterns`. Most of them depend on `stones` alone, and so
-/// serve tile after tile: one that is empty has to be found again.
+/// serve tile after tile, until those change.
 pub(super) struct Side<'a> {
     layout: &'a Layout,
     player: Player,
     lines: &'a [Line],
+    /// Their cells, with a bit for each empty cell of the start.
+    packed_lines: Vec<u64>,
     patterns: &'a [Pattern],
     /// The stones of each row.
     stones: Vec<Cells>,
     pub on_cell: ByCell,
     /// Per line: the lanes that hold all its cells in the row half, and none of its guards.
     holding: Vec<u64>,
-    /// Per pattern: the lanes with a line.
-    pub lined: Vec<u64>,
-    /// Per pattern: the lanes whose stones this player can have on the tile's ply.
-    pub reached: Vec<u64>,
+    pub masks: Vec<PatternMasks>,
+    has_reached: bool,
     /// Per pattern and cell of the column half: the lanes in which a stone there makes a line.
     pub column_threats: Vec<[u64; MOST_HALF_CELLS]>,
     /// Per pattern: the lanes in which a stone on an empty cell of the row half does.
@@ -32,16 +41,18 @@ pub(super) struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn new(layout: &'a Layout, player: Player, patterns: &'a [Pattern]) -> Self {
+        let (lines, cells) = (layout.subgame().lines_of(player), layout.subgame().cells);
         Self {
             layout,
             player,
-            lines: layout.subgame().lines_of(player),
+            lines,
+            packed_lines: lines.iter().map(|line| line.cells.packed_within(cells)).collect(),
             patterns,
             stones: Vec::new(),
             on_cell: [0; 64],
             holding: Vec::new(),
-            lined: Vec::new(),
-            reached: Vec::new(),
+            masks: Vec::new(),
+            has_reached: false,
             column_threats: Vec::new(),
             row_threats: Vec::new(),
         }
@@ -61,8 +72,12 @@ impl<'a> Side<'a> {
             self.in_rows(line.cells).fold(self.unguarded(line), |all, (_, lanes)| all & lanes)
         }));
         self.holding = holding;
-        any_covered(self.patterns, &self.holding, &mut self.lined);
-        self.reached.clear();
+        self.masks.clear();
+        for pattern in self.patterns {
+            let (lined, several) = pattern.of_covered(&self.holding);
+            self.masks.push(PatternMasks { lined, reached: !several });
+        }
+        self.has_reached = false;
         self.column_threats.clear();
     }
 
@@ -94,25 +109,23 @@ impl<'a> Side<'a> {
     /// order, so it is enough that the last stone can have made all the lines.
     #[inline(always)]
     pub fn find_reached(&mut self, moved_last: bool, reach: Option<&Reach>) {
-        if !self.reached.is_empty() {
+        if std::mem::replace(&mut self.has_reached, true) {
             return;
         }
-        let mut reached = std::mem::take(&mut self.reached);
-        let by_pattern = self.patterns.iter().zip(&self.lined);
-        match reach {
-            None if moved_last => {
-                reached.extend(self.patterns.iter().map(|pattern| self.sharing_a_stone(pattern)));
+        let rows =
+            reach.map(|reach| self.stones_by_lane().map(|stones| reach.number_in_rows(stones)));
+        let mut all = std::mem::take(&mut self.masks);
+        for (masks, pattern) in all.iter_mut().zip(self.patterns) {
+            if let Some((reach, rows)) = reach.zip(rows.as_ref()) {
+                masks.reached = reach.lanes(self.player, rows, pattern.stones);
+            } else if moved_last && masks.reached != !0 {
+                masks.reached = self.sharing_a_stone(pattern);
             }
-            None => reached.extend(self.lined.iter().map(|lined| !lined)),
-            Some(reach) => {
-                let rows = self.stones_by_lane().map(|stones| reach.number_in_rows(stones));
-                reached.extend(by_pattern.map(|(pattern, &lined)| {
-                    let lanes = reach.lanes(self.player, &rows, pattern.stones);
-                    if moved_last { lanes } else { lanes & !lined }
-                }));
+            if !moved_last {
+                masks.reached &= !masks.lined;
             }
         }
-        self.reached = reached;
+        self.masks = all;
     }
 
     fn stones_by_lane(&self) -> [Cells; LANES] {
@@ -126,28 +139,14 @@ impl<'a> Side<'a> {
     /// The lanes in which some cell lies on all complete lines, of which there may be none.
     #[inline(always)]
     fn sharing_a_stone(&self, pattern: &Pattern) -> u64 {
-        let covered = pattern.covered.iter().map(|&line| usize::from(line));
-        let (mut lined, mut several) = (0, 0);
-        for line in covered.clone() {
-            several |= lined & self.holding[line];
-            lined |= self.holding[line];
-        }
-        // Two complete lines that share no cell are the usual fault, but three may meet in pairs.
-        let mut sharing = !several;
-        let mut untried = self.layout.subgame().cells;
-        for line in covered.clone() {
-            if self.holding[line] & !sharing == 0 {
-                continue;
+        let mut missed = [0_u64; 2 * MOST_HALF_CELLS];
+        for line in pattern.covered.iter().map(|&line| usize::from(line)) {
+            let (cells, holding) = (self.packed_lines[line], self.holding[line]);
+            for (cell, lanes) in missed.iter_mut().enumerate() {
+                *lanes |= if cells & 1 << cell == 0 { holding } else { 0 };
             }
-            for cell in (self.lines[line].cells & untried).iter() {
-                let missing = |line: usize| {
-                    if self.lines[line].cells.has(cell) { 0 } else { self.holding[line] }
-                };
-                sharing |= !covered.clone().map(missing).fold(0, |any, lanes| any | lanes);
-            }
-            untried = untried - self.lines[line].cells;
         }
-        sharing
+        !missed.iter().fold(!0, |all, lanes| all & lanes)
     }
 
     /// `empty` has the lanes in which nobody has a stone on a cell.
@@ -160,7 +159,9 @@ impl<'a> Side<'a> {
             self.in_rows(line.cells).fold((self.unguarded(line), 0), step).1
         };
         let open_in_rows: Vec<u64> = self.lines.iter().map(lacking_one).collect();
-        any_covered(self.patterns, &open_in_rows, &mut self.row_threats);
+        self.row_threats.clear();
+        self.row_threats
+            .extend(self.patterns.iter().map(|pattern| pattern.of_covered(&open_in_rows).0));
         if self.column_threats.is_empty() {
             self.column_threats.resize(self.patterns.len(), [0; MOST_HALF_CELLS]);
             for (threats, pattern) in self.column_threats.iter_mut().zip(self.patterns) {
@@ -170,13 +171,4 @@ impl<'a> Side<'a> {
             }
         }
     }
-}
-
-/// For each pattern, the lanes that `by_line` has for any line that the pattern covers.
-#[inline(always)]
-fn any_covered(patterns: &[Pattern], by_line: &[u64], by_pattern: &mut Vec<u64>) {
-    by_pattern.clear();
-    by_pattern.extend(patterns.iter().map(|pattern| {
-        pattern.covered.iter().fold(0, |any, &line| any | by_line[usize::from(line)])
-    }));
 }

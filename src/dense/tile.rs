@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use super::patterns::ColumnKey;
-use super::side::Side;
+use super::side::{PatternMasks, Side};
 use super::split::MOST_HALF_CELLS;
 use super::{Group, Layout, Reach, Section};
-use crate::game::{Player, set_bits};
+use crate::game::{Cells, Player, set_bits};
 
 pub(crate) struct Tile<'a> {
     layout: &'a Layout,
@@ -18,7 +18,7 @@ pub(crate) struct Tile<'a> {
     rows: &'a Group,
     /// What the methods below know a column by.
     pub columns: &'a [ColumnKey],
-    first_row: usize,
+    loaded: Range<usize>,
     sides: [Side<'a>; 2],
     /// By the column's stabiliser.
     classes: Vec<Classes>,
@@ -42,7 +42,7 @@ impl<'a> Tile<'a> {
             mover: layout.game.mover_at(section.ply),
             rows: layout.rows.group(section.row_group),
             columns: &patterns.of_column,
-            first_row: 0,
+            loaded: 0..0,
             sides: Player::BOTH.map(side),
             classes: vec![Classes::default(); layout.cosets.stabilisers()],
         }
@@ -51,7 +51,7 @@ impl<'a> Tile<'a> {
     /// Moves the tile to `rows`, which may be fewer than it has room for.
     #[inline(always)]
     pub fn load(&mut self, rows: Range<usize>) {
-        self.first_row = rows.start;
+        self.loaded = rows.clone();
         self.classes.fill(Classes::default());
         let shifts = (0..).step_by(self.layout.symmetries());
         for (shift, &stabiliser) in shifts.zip(&self.rows.stabilisers[rows.clone()]) {
@@ -66,37 +66,29 @@ impl<'a> Tile<'a> {
         }
     }
 
+    /// Those of the rows that are loaded.
     #[inline(always)]
-    pub fn classes(&self, column: ColumnKey) -> Classes {
-        self.classes[usize::from(column.stabiliser)]
+    pub fn lanes(&self) -> u64 {
+        Cells::below(self.loaded.len() * self.layout.symmetries()).0
+    }
+
+    #[inline(always)]
+    pub fn masks(&self) -> Masks<'_> {
+        Masks { by_pattern: [&self.sides[0].masks, &self.sides[1].masks], classes: &self.classes }
     }
 
     pub fn class_size(&self, column: ColumnKey, lane: usize) -> usize {
         let symmetries = self.layout.symmetries();
-        let row = self.rows.stabilisers[self.first_row + lane / symmetries];
+        let row = self.rows.stabilisers[self.loaded.start + lane / symmetries];
         self.layout.cosets.pair(row, column.stabiliser).class_size[lane % symmetries].into()
     }
 
-    /// The lanes in which somebody has a line.
-    #[inline(always)]
-    pub fn lined(&self, column: ColumnKey) -> u64 {
-        let [x, o] = column.patterns.map(usize::from);
-        self.sides[0].lined[x] | self.sides[1].lined[o]
-    }
-
-    /// Prepares [`Self::reached`] for the rows that are loaded. Only `exact` needs a `reach`.
+    /// Prepares [`Masks::reached`] for the rows that are loaded. Only `exact` needs a `reach`.
     #[inline(always)]
     pub fn find_reached(&mut self, reach: Option<&Reach>) {
         for (side, player) in self.sides.iter_mut().zip(Player::BOTH) {
             side.find_reached(player != self.mover, reach);
         }
-    }
-
-    /// The lanes that play can lead to.
-    #[inline(always)]
-    pub fn reached(&self, column: ColumnKey) -> u64 {
-        let [x, o] = column.patterns.map(usize::from);
-        self.sides[0].reached[x] & self.sides[1].reached[o]
     }
 
     /// Prepares [`Self::threats`] of `player` for the rows that are loaded.
@@ -107,21 +99,59 @@ impl<'a> Tile<'a> {
         self.sides[player as usize].find_threats(&empty);
     }
 
-    /// The lanes in which `player` could make a line with one more stone.
     #[inline(always)]
-    pub fn threats(&self, player: Player, column: ColumnKey) -> u64 {
-        let side = &self.sides[player as usize];
-        let pattern = usize::from(column.patterns[player as usize]);
-        let by_cell = &side.column_threats[pattern];
-        set_bits(column.empty.into())
-            .fold(side.row_threats[pattern], |any, cell| any | by_cell[cell % MOST_HALF_CELLS])
+    pub fn threats(&self, player: Player) -> Threats<'_> {
+        let Side { row_threats, column_threats, .. } = &self.sides[player as usize];
+        Threats { player, in_rows: row_threats, in_columns: &column_threats[..row_threats.len()] }
+    }
+}
+
+/// The lanes of a loaded tile's columns. It is a value, so that a loop can keep it in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Masks<'a> {
+    by_pattern: [&'a [PatternMasks]; 2],
+    classes: &'a [Classes],
+}
+
+impl Masks<'_> {
+    #[inline(always)]
+    pub fn classes(self, column: ColumnKey) -> Classes {
+        self.classes[usize::from(column.stabiliser)]
     }
 
-    /// The lanes that a book stores: a class's first, without a line, and without a threat of those
-    /// `players` whose threats have been found.
+    /// The lanes in which somebody has a line.
     #[inline(always)]
-    pub fn quiet(&self, column: ColumnKey, players: &[Player]) -> u64 {
-        let unlined = self.classes(column).first & !self.lined(column);
-        players.iter().fold(unlined, |quiet, &player| quiet & !self.threats(player, column))
+    pub fn lined(self, column: ColumnKey) -> u64 {
+        self.of(Player::X, column).lined | self.of(Player::O, column).lined
+    }
+
+    /// The lanes that play can lead to.
+    #[inline(always)]
+    pub fn reached(self, column: ColumnKey) -> u64 {
+        self.of(Player::X, column).reached & self.of(Player::O, column).reached
+    }
+
+    #[inline(always)]
+    fn of(self, player: Player, column: ColumnKey) -> PatternMasks {
+        self.by_pattern[player as usize][column.pattern(player)]
+    }
+}
+
+/// The same for one player's threats.
+#[derive(Clone, Copy)]
+pub(crate) struct Threats<'a> {
+    player: Player,
+    in_rows: &'a [u64],
+    in_columns: &'a [[u64; MOST_HALF_CELLS]],
+}
+
+impl Threats<'_> {
+    /// The lanes in which one more stone would make a line.
+    #[inline(always)]
+    pub fn of(self, column: ColumnKey) -> u64 {
+        let pattern = column.pattern(self.player);
+        let by_cell = &self.in_columns[pattern];
+        set_bits(column.empty.into())
+            .fold(self.in_rows[pattern], |any, cell| any | by_cell[cell % MOST_HALF_CELLS])
     }
 }

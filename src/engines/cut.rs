@@ -1,27 +1,38 @@
 //! The kinds of sweep that can be cut into blocks, and how each is written down.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::BlockSweep;
 use super::sweep::gravity::GravitySweep;
-use super::sweep::{Sweep, Vectors};
-use crate::dense::Split;
+use super::sweep::{Storage, Sweep, Vectors};
 use crate::dense::gravity::{GravityLayout, Thirds};
+use crate::dense::{Split, SplitJson};
 use crate::game::Position;
 
 /// With the game, this fixes a sweep's blocks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cut {
     /// Free placement: a block is a section.
-    Halves(Split),
+    Halves(Split, Storage),
     /// Under gravity: a block is one pass over all that has one filling of the centre.
     Branches(Thirds),
+}
+
+#[derive(Serialize, Deserialize)]
+struct HalvesJson {
+    #[serde(flatten)]
+    split: SplitJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranks: Option<Storage>,
 }
 
 impl Cut {
     pub fn sweep(&self, vectors: Vectors) -> Box<dyn BlockSweep> {
         match self {
-            Self::Halves(split) => Box::new(Sweep::new(split.clone(), vectors)),
+            Self::Halves(split, storage) => {
+                Box::new(Sweep::new(split.clone(), vectors).stored_as(*storage))
+            }
             Self::Branches(thirds) => {
                 let layout = GravityLayout::new(*thirds).expect("the cut was made for this game");
                 Box::new(GravitySweep::new(layout, vectors))
@@ -32,9 +43,12 @@ impl Cut {
     /// Each kind has keys of its own.
     pub fn to_json(&self) -> Map<String, Value> {
         match self {
-            Self::Halves(split) => serde_json::to_value(split.to_json())
-                .and_then(serde_json::from_value)
-                .expect("it is an object"),
+            Self::Halves(split, storage) => serde_json::to_value(HalvesJson {
+                split: split.to_json(),
+                ranks: Some(*storage).filter(|&storage| storage != Storage::All),
+            })
+            .and_then(serde_json::from_value)
+            .expect("it is an object"),
             Self::Branches(thirds) => {
                 Map::from_iter([("centre".into(), thirds.has_centre().into())])
             }
@@ -46,6 +60,7 @@ impl Cut {
             let thirds = Thirds::with_centre(start.game(), has_centre.as_bool()?);
             return GravityLayout::new(thirds).ok().map(|layout| Self::Branches(layout.thirds));
         }
-        Split::from_json(start, serde_json::from_value(keys.into()).ok()?).ok().map(Self::Halves)
+        let HalvesJson { split, ranks } = serde_json::from_value(keys.into()).ok()?;
+        Some(Self::Halves(Split::from_json(start, split).ok()?, ranks.unwrap_or_default()))
     }
 }

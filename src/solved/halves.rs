@@ -40,7 +40,7 @@ impl Halves {
             return Ok(Route::Enumerate);
         }
         let resumed = |cut: &Cut| match cut {
-            Cut::Halves(split) => Some(sweep_of(split)),
+            Cut::Halves(split, storage) => Some(sweep_of(split).stored_as(*storage)),
             Cut::Branches(_) => None,
         };
         let blocks = Blocks::for_task(task, room, fits, cuts, resumed)?;

@@ -48,7 +48,7 @@ impl WorkHeader {
     pub fn new(start: Position, cut: Cut, book_end_ply: usize, compression: i32) -> Self {
         // The lowest that will do, so that older programs can share the folder.
         let format = match &cut {
-            Cut::Halves(split) if !split.subgame.is_whole_board() => NEWEST_FORMAT,
+            Cut::Halves(..) => NEWEST_FORMAT,
             _ if !start.game().is_built_in() => 3,
             _ => 2,
         };

@@ -26,7 +26,7 @@ fn game() -> Game {
 
 impl BlockSweep for Sums {
     fn cut(&self) -> Cut {
-        Cut::Halves(Split::even(game().start()).unwrap())
+        Cut::Halves(Split::even(game().start()).unwrap(), Default::default())
     }
 
     fn blocks(&self) -> Vec<BlockId> {

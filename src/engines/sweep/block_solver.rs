@@ -1,4 +1,4 @@
-//! Solves a section from the frames of its inputs. Its data is a compressed frame for each stretch.
+//! Solves a section from the frames of its inputs.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -6,14 +6,16 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::block_cache::BlockCache;
-use super::codec::{HARDLY_ANY_MATCHES, compress, decompress};
-use super::kernel::at_least;
+use super::kernel::{SCRATCH, at_least};
 use super::{Longest, SolvedRows, Sweep};
 use crate::engines::{BlockId, BlockIo, BlockSolver, BlockSweep, Frames, Pass, PlyTally};
 use crate::support::error::Result;
 use crate::support::memory::Chunk;
 use crate::support::parallel::in_order;
 use crate::support::progress::Progress;
+
+// The band that a thread has at hand.
+thread_local!(static CHUNKS: RefCell<Vec<Chunk>> = RefCell::default());
 
 pub(super) struct SectionSolver {
     pub sweep: Sweep,
@@ -39,35 +41,37 @@ impl BlockSolver for SectionSolver {
         sweep.prepare(vec![*section]);
 
         let solve = |rows: Range<usize>| {
-            thread_local!(static CHUNKS: RefCell<Vec<Chunk>> = RefCell::default());
             CHUNKS.with_borrow_mut(|chunks| {
                 let chunks = at_least(chunks, sweep.chunks_in_rows(section, rows.len()));
                 let solved =
-                    sweep.solve_stretch(section, &children, rows, chunks, packer, progress)?;
-                Ok((solved, compress(bytemuck::cast_slice(chunks), HARDLY_ANY_MATCHES)?))
+                    sweep.solve_band(section, &children, rows, chunks, packer, progress)?;
+                let frames = SCRATCH
+                    .with_borrow(|kept| sweep.to_frames(section, chunks, &kept.undecided))?;
+                Ok((solved, frames))
             })
         };
         let mut tally = PlyTally::new(section.ply);
-        let mut longest: Option<(Longest, Vec<u8>)> = None;
-        let take = |(solved, packed): (SolvedRows, Vec<u8>)| {
+        let mut longest: Option<(Longest, Vec<Vec<u8>>)> = None;
+        let take = |(solved, frames): (SolvedRows, Vec<Vec<u8>>)| {
             tally = std::mem::take(&mut tally).merge(solved.tally);
             if let Some(found) = solved.longest
                 && longest.as_ref().is_none_or(|(best, _)| found.0 < best.0)
             {
-                longest = Some((found, packed.clone()));
+                longest = Some((found, frames.clone()));
             }
-            io.add_data(packed)?;
+            frames.into_iter().try_for_each(|frame| io.add_data(frame))?;
             solved.blocks.iter().try_for_each(|block| io.add_to_book(block))
         };
-        in_order(sweep.layout.stretches(section), solve, take)?;
-        if let Some((found, packed)) = longest {
-            let mut chunks = Vec::new();
-            let chunks = at_least(&mut chunks, sweep.chunks_in_rows(section, found.1.len()));
-            assert!(
-                decompress(&packed, bytemuck::cast_slice_mut(chunks)),
-                "we have just packed it"
-            );
-            sweep.offer_first(section, chunks, found, &mut tally.longest_win)?;
+        in_order(sweep.layout.bands(section), solve, take)?;
+        if let Some((found, frames)) = longest {
+            CHUNKS.with_borrow_mut(|chunks| {
+                let chunks = at_least(chunks, sweep.chunks_in_rows(section, found.1.len()));
+                assert!(
+                    sweep.restore(section, found.1.clone(), frames, chunks)?,
+                    "we have just made them"
+                );
+                sweep.offer_first(section, chunks, found, &mut tally.longest_win)
+            })?;
         }
         Ok(vec![tally])
     }
@@ -84,15 +88,17 @@ fn load(
     chunks: &mut [Chunk],
     progress: &dyn Progress,
 ) -> Result<()> {
-    let section = sweep.section_of(block);
-    let stretch = sweep.chunks_in_rows(&section, sweep.layout.stretch_rows(&section));
-    let stretches = chunks.chunks_mut(stretch).map(|chunks| (frames.next_frame(), chunks));
-    let unpack = |(frame, chunks): (Result<Vec<u8>>, _)| {
-        progress
-            .step(0)
-            .and(frame)
-            .map(|frame| decompress(&frame, bytemuck::cast_slice_mut(chunks)))
+    let (section, layout) = (&sweep.section_of(block), &sweep.layout);
+    let read = |rows: Range<usize>| {
+        let stored: Result<Vec<_>> =
+            layout.stretches(section, rows.clone()).map(|_| frames.next_frame()).collect();
+        (rows, stored)
     };
-    let is_sound = stretches.par_bridge().map(unpack).try_reduce(|| true, |a, b| Ok(a && b))?;
-    if is_sound { Ok(()) } else { Err(frames.damaged()) }
+    let bands =
+        layout.bands(section).map(read).zip(chunks.chunks_mut(sweep.chunks_in_band(section)));
+    let restored = bands.par_bridge().map(|((rows, stored), chunks)| {
+        progress.step(0)?;
+        sweep.restore(section, rows, stored?, chunks)
+    });
+    if restored.try_reduce(|| true, |a, b| Ok(a && b))? { Ok(()) } else { Err(frames.damaged()) }
 }

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::block_cache::BlockCache;
 use super::block_solver::SectionSolver;
 use super::ranks::Shape;
-use super::{Sweep, overhead};
+use super::{Storage, Sweep, overhead};
 use crate::book::Block;
-use crate::dense::Section;
+use crate::dense::{Layout, Section};
 use crate::engines::{BlockId, BlockSolver, BlockSweep, Cut, Pass, PlyTally};
 use crate::support::error::Result;
 use crate::support::memory::Chunk;
@@ -28,8 +28,9 @@ fn id(section: &Section) -> BlockId {
 impl Sweep {
     /// The same sweep in ever more and smaller blocks.
     pub fn ever_finer(&self) -> impl Iterator<Item = Self> + use<> {
-        let vectors = self.vectors;
-        self.layout.split.clone().ever_finer().map(move |split| Self::new(split, vectors))
+        let (vectors, storage) = (self.vectors, Storage::for_entries(self.entries()));
+        let splits = self.layout.split.clone().ever_finer();
+        splits.map(move |split| Self::new(split, vectors).stored_as(storage))
     }
 
     pub(super) fn section_of(&self, block: BlockId) -> Section {
@@ -41,6 +42,10 @@ impl Sweep {
         Shape::of(&self.layout, &Section { rows, ..*section }).chunks()
     }
 
+    pub(super) fn chunks_in_band(&self, section: &Section) -> usize {
+        self.chunks_in_rows(section, Layout::BAND * self.layout.stretch_rows(section))
+    }
+
     pub(super) fn chunks_in_block(&self, block: BlockId) -> usize {
         Shape::of(&self.layout, &self.section_of(block)).chunks()
     }
@@ -48,16 +53,17 @@ impl Sweep {
     /// The bytes that a solver takes beside its cache, and those that the cache may have.
     fn overhead_and_cache(&self, threads: usize) -> (u64, RangeInclusive<u64>) {
         let layout = &self.layout;
-        let (mut stretch, mut largest, mut inputs) = (0, 0, 0);
+        let (mut band, mut largest, mut inputs) = (0, 0, 0);
         for section in layout.plies().flat_map(|ply| layout.sections(ply)) {
-            let rows = layout.stretch_rows(&section).min(section.rows);
-            stretch = stretch.max(self.chunks_in_rows(&section, rows));
-            largest = largest.max(Shape::of(layout, &section).chunks());
+            let chunks = Shape::of(layout, &section).chunks();
+            (band, largest) =
+                (band.max(self.chunks_in_band(&section).min(chunks)), largest.max(chunks));
             let sizes = self.inputs(id(&section)).into_iter().map(|id| self.chunks_in_block(id));
             inputs = inputs.max(sizes.sum());
         }
-        // Solved stretches wait for their turn to be written, and may not have shrunk at all.
-        let waiting = threads * MOST_WAITING_PER_THREAD * stretch;
+        // Solved bands wait for their turn to be written, and may not have shrunk at all. Each
+        // thread also has one at hand, and its undecided ranks at a byte each.
+        let waiting = largest.min(threads * MOST_WAITING_PER_THREAD * band) + threads * 3 * band;
         // An input is wanted again when the mover's count in some set has gone up by one. The blocks
         // in between have all the counts of the later sets, but most are small. So as a rule of
         // thumb each set doubles what is worth holding, and a quarter more makes up for gaps.
@@ -68,7 +74,7 @@ impl Sweep {
 
 impl BlockSweep for Sweep {
     fn cut(&self) -> Cut {
-        Cut::Halves(self.layout.split.clone())
+        Cut::Halves(self.layout.split.clone(), self.storage)
     }
 
     /// A move leaves the opponent's stones as they are. So blocks that differ in those share no
@@ -110,7 +116,7 @@ impl BlockSweep for Sweep {
         let cache = memory.saturating_sub(overhead).clamp(*cache.start(), *cache.end());
         let cache = BlockCache::new(cache as usize / size_of::<Chunk>())?;
         // A layout lists its fillings on first use, so a second one costs little.
-        let sweep = Self::new(self.layout.split.clone(), self.vectors);
+        let sweep = Self::new(self.layout.split.clone(), self.vectors).stored_as(self.storage);
         Ok(Box::new(SectionSolver { sweep, cache }))
     }
 
@@ -120,6 +126,10 @@ impl BlockSweep for Sweep {
 
     fn bare_book_block(&self, block: BlockId, number: usize, bytes: Vec<u8>) -> Option<Block> {
         let section = self.section_of(block);
-        Some(Block::dense(&section, self.layout.stretches(&section).nth(number)?, bytes))
+        Some(Block::dense(
+            &section,
+            self.layout.stretches(&section, 0..section.rows).nth(number)?,
+            bytes,
+        ))
     }
 }

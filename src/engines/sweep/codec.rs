@@ -21,10 +21,16 @@ pub(super) fn compress(bytes: &[u8], level: i32) -> Result<Vec<u8>> {
     packed.map_err(|why| Error::TooLarge(format!("cannot compress a block: {why}")))
 }
 
+thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+
 /// Whether `packed` is a frame that fills `bytes` exactly.
 pub(super) fn decompress(packed: &[u8], bytes: &mut [u8]) -> bool {
-    thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
     DECOMPRESSOR
         .with_borrow_mut(|decompressor| decompressor.decompress_to_buffer(packed, bytes))
         .is_ok_and(|len| len == bytes.len())
+}
+
+/// Fails unless `packed` is a frame of at most `most` bytes.
+pub(super) fn decompress_at_most(packed: &[u8], most: usize) -> Option<Vec<u8>> {
+    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(packed, most)).ok()
 }

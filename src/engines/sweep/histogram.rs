@@ -1,7 +1,8 @@
 //! Counts ranks at a few instructions per vector, however many kinds there are.
 //!
 //! A table look-up turns eight ranks into one bit each. Carry-save adders (Harley and Seal) then
-//! sum sixteen vectors bit by bit, and only the carry out of them has to be counted.
+//! sum sixteen vectors bit by bit, and sixteen of their carries in turn. Only the carry out of
+//! those has to be counted.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
@@ -11,14 +12,26 @@ use crate::support::memory::Chunk;
 /// Vectors that are summed at once.
 const RUN: usize = 16;
 
-/// Counts the eight ranks from `first` on.
+/// So many chunks make whole runs of any vectors.
+pub(super) const CHUNKS: usize = RUN;
+
+const ZEROS: Chunk = Chunk([0; 64]);
+
+/// For every bit of every lane, a sum below 16: its ones, twos, fours and eights.
+type Digits = [Chunk; 4];
+
+/// Counts the eight ranks from `first` on. A chunk here holds one of the processor's own vectors.
 pub(super) struct Histogram {
     first: u8,
     /// Whether ranks can pass 15, and so must be brought into the table's range.
     clamps: bool,
     table: [u8; 16],
-    /// For every bit of every lane, a sum below 16: its ones, twos, fours and eights.
-    digits: [Chunk; 4],
+    low: Digits,
+    /// The first `waiting` are carries out of `low` that are yet to go into `high`.
+    carries: [Chunk; RUN],
+    waiting: usize,
+    high: Digits,
+    /// For each rank, the carries out of `high`.
     counts: [u64; 8],
 }
 
@@ -32,61 +45,96 @@ impl Histogram {
             first,
             clamps,
             table: std::array::from_fn(bit),
-            digits: [Chunk([0; 64]); 4],
+            low: [ZEROS; 4],
+            carries: [ZEROS; RUN],
+            waiting: 0,
+            high: [ZEROS; 4],
             counts: [0; 8],
         }
     }
 
-    /// Takes a multiple of 16 chunks. It works in the processor's own width, to fit its registers.
+    /// Takes a multiple of [`CHUNKS`].
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, ranks: &[Chunk]) {
-        let width = S::u8s::LEN;
+        match self.clamps {
+            true => self.add_runs::<S, true>(simd, ranks),
+            false => self.add_runs::<S, false>(simd, ranks),
+        }
+    }
+
+    #[inline(always)]
+    fn add_runs<S: Simd, const CLAMPS: bool>(&mut self, simd: S, ranks: &[Chunk]) {
         let table = S::u8s::block_splat(u8x16::load_array_ref(simd, &self.table));
-        let mut digits = [table; 4];
-        for (digit, stored) in digits.iter_mut().zip(&self.digits) {
-            *digit = S::u8s::from_slice(simd, &stored.0[..width]);
-        }
-        for run in bytemuck::cast_slice::<_, u8>(ranks).chunks_exact(RUN * width) {
+        let mut low = load_all(simd, &self.low);
+        for run in bytemuck::cast_slice::<_, u8>(ranks).chunks_exact(RUN * S::u8s::LEN) {
             let mut bits = [table; RUN];
-            for (bits, ranks) in bits.iter_mut().zip(run.chunks_exact(width)) {
-                *bits = S::u8s::from_slice(simd, ranks);
+            for (bits, ranks) in bits.iter_mut().zip(run.chunks_exact(S::u8s::LEN)) {
+                let ranks = S::u8s::from_slice(simd, ranks);
+                let places = if CLAMPS { (ranks - self.first).min(8) } else { ranks };
+                *bits = table.swizzle_dyn_within_blocks(places);
             }
-            if self.clamps {
-                for ranks in &mut bits {
-                    *ranks = (*ranks - self.first).min(8);
-                }
-            }
-            for ranks in &mut bits {
-                *ranks = table.swizzle_dyn_within_blocks(*ranks);
-            }
-            let [ones, twos, fours, eights] = &mut digits;
-            add_in_pairs::<S>(ones, &mut bits);
-            add_in_pairs::<S>(twos, &mut bits[..8]);
-            add_in_pairs::<S>(fours, &mut bits[..4]);
-            add_in_pairs::<S>(eights, &mut bits[..2]);
-            for count in self.counts.iter_mut().rev() {
-                *count += RUN as u64 * u64::from(bits[0].simd_gt(127).to_bitmask().count_ones());
-                bits[0] = bits[0] + bits[0];
+            store_all::<S>(&[sum::<S>(&mut low, bits)], &mut self.carries[self.waiting % RUN..]);
+            self.waiting = (self.waiting + 1) % RUN;
+            if self.waiting == 0 {
+                self.add_carries(simd);
             }
         }
-        for (digit, stored) in digits.iter().zip(&mut self.digits) {
-            digit.store_slice(&mut stored.0[..width]);
+        store_all::<S>(&low, &mut self.low);
+    }
+
+    #[inline(always)]
+    fn add_carries<S: Simd>(&mut self, simd: S) {
+        let mut high = load_all(simd, &self.high);
+        let mut carry = sum::<S>(&mut high, load_all(simd, &self.carries));
+        store_all::<S>(&high, &mut self.high);
+        for count in self.counts.iter_mut().rev() {
+            *count += u64::from(carry.simd_gt(127).to_bitmask().count_ones());
+            carry = carry + carry;
         }
     }
 
     /// Each rank with its count.
     pub fn finish(self) -> impl Iterator<Item = (usize, u64)> {
         let count = move |(bit, carried): (usize, u64)| {
-            let in_digit = |digit: &Chunk| digit.0.iter().map(|lane| lane >> bit & 1).sum::<u8>();
-            carried
-                + self
-                    .digits
-                    .iter()
-                    .rev()
-                    .fold(0, |sum, digit| 2 * sum + u64::from(in_digit(digit)))
+            let ones =
+                |chunk: &Chunk| u64::from(chunk.0.iter().map(|lane| lane >> bit & 1).sum::<u8>());
+            let below = |carried, digits: &Digits| {
+                digits.iter().rev().fold(carried, |sum, digit| 2 * sum + ones(digit))
+            };
+            let waiting: u64 = self.carries[..self.waiting].iter().map(ones).sum();
+            below(below(carried, &self.high) + waiting, &self.low)
         };
         (usize::from(self.first)..).zip(self.counts.into_iter().enumerate().map(count))
     }
+}
+
+#[inline(always)]
+fn load_all<S: Simd, const N: usize>(simd: S, chunks: &[Chunk; N]) -> [S::u8s; N] {
+    let mut vectors = [S::u8s::splat(simd, 0); N];
+    for (vector, chunk) in vectors.iter_mut().zip(chunks) {
+        *vector = S::u8s::from_slice(simd, &chunk.0[..S::u8s::LEN]);
+    }
+    vectors
+}
+
+#[inline(always)]
+fn store_all<S: Simd>(vectors: &[S::u8s], chunks: &mut [Chunk]) {
+    for (vector, chunk) in vectors.iter().zip(chunks) {
+        vector.store_slice(&mut chunk.0[..S::u8s::LEN]);
+    }
+}
+
+/// Adds `bits` to the four `digits`, and returns the carry.
+#[inline(always)]
+fn sum<S: Simd>([ones, twos, fours, eights]: &mut [S::u8s; 4], mut bits: [S::u8s; RUN]) -> S::u8s {
+    for eight in bits.as_chunks_mut::<8>().0 {
+        add_in_pairs::<S>(ones, eight);
+        add_in_pairs::<S>(twos, &mut eight[..4]);
+        add_in_pairs::<S>(fours, &mut eight[..2]);
+    }
+    let mut both = [bits[0], bits[8]];
+    add_in_pairs::<S>(eights, &mut both);
+    both[0]
 }
 
 /// Adds `inputs` to `digit`, and leaves the carries in the first half of `inputs`.

@@ -1,4 +1,4 @@
-//! Solves a stretch of rows from the next ply, a tile at a time.
+//! Solves a band of rows from the next ply, a tile at a time.
 //!
 //! A move in the row half leads to another whole row, so those moves are taken row by row. A move
 //! in the column half leads to another column of the same row, so for those the tile is transposed:
@@ -10,16 +10,19 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::column::{Column, ColumnSolver};
+use super::column::ColumnSolver;
 use super::counter::Counter;
+use super::kept::keep_lanes;
 use super::ranks::{Ranks, Shape};
-use super::shuffles::{Shuffle, Shuffles, shuffled};
-use super::transpose::{Strided, transpose};
-use super::vectors::{Vectorised, keep_lanes, load, not_inlined, select, store};
-use crate::dense::{ColumnKey, LANES, Layout, Move, Reach, Section, Tile};
+use super::row_moves::RowMoves;
+use super::shuffles::Shuffles;
+use super::strip::{Rows, STRIP};
+use super::undecided;
+use super::vectors::{Vectorised, load, not_inlined};
+use crate::dense::{ColumnKey, LANES, Layout, Reach, Section, Tile};
 use crate::engines::PlyTally;
 use crate::game::Player;
-use crate::support::memory::{Chunk, prefetch};
+use crate::support::memory::Chunk;
 
 const ZEROS: Chunk = Chunk([0; LANES]);
 
@@ -30,7 +33,8 @@ pub(super) struct Children<'a> {
     pub after_column_move: &'a [Chunk],
 }
 
-pub(super) struct Stretch<'a> {
+/// A few stretches that follow one another: a task for a thread.
+pub(super) struct Band<'a> {
     pub layout: &'a Layout,
     pub shuffles: &'a Shuffles,
     pub reach: Option<&'a Reach>,
@@ -39,313 +43,186 @@ pub(super) struct Stretch<'a> {
     pub rows: Range<usize>,
     /// Takes the solved rows, in whole tiles.
     pub solved: &'a mut [Chunk],
-    pub is_booked: bool,
+    pub keeps: Keeps,
     pub scratch: &'a mut Scratch,
 }
 
-/// A thread's working memory, kept between stretches so that it stays in cache.
+/// What is gathered in the [`Scratch`] on the way.
+#[derive(Clone, Copy)]
+pub(super) struct Keeps {
+    pub quiet: bool,
+    pub undecided: bool,
+}
+
+/// A thread's working memory, kept between bands so that it stays in cache.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// The tile's rows: the least rank that a move in the row half leads to.
-    least_by_row: Vec<Chunk>,
-    /// The tile's rows in the next ply, a vector per column.
+    /// The tile's rows in the next ply, a chunk for each column.
     next_columns: Vec<Chunk>,
-    /// One span as columns: as it is stored, and a column to a chunk.
-    span: Vec<Chunk>,
-    unpacked: Vec<Chunk>,
-    /// The ranks, and in the end the scores, of the stretch's quiet entries.
-    pub quiet: Vec<u8>,
+    /// Those of one strip.
+    columns: Vec<Chunk>,
+    /// For each stretch of the band, the scores of its quiet entries.
+    pub quiet: [Vec<u8>; Layout::BAND],
+    /// And the ranks of its [undecided] ones.
+    pub undecided: [Vec<u8>; Layout::BAND],
 }
 
 thread_local!(pub(super) static SCRATCH: RefCell<Scratch> = RefCell::default());
 
-impl Vectorised for Stretch<'_> {
+impl Vectorised for Band<'_> {
     type Output = PlyTally;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> PlyTally {
         let Self { layout, section, scratch, .. } = self;
-        let kernel = Kernel::new(simd, layout, self.shuffles, section, self.children);
-        let mut tile = Tile::new(layout, section);
-        let mut counter = Counter::new(kernel.ranks);
-        scratch.quiet.clear();
-        let tiles = self.solved.chunks_mut(kernel.side * kernel.shape.chunks_per_row());
-        for (first, solved) in self.rows.clone().step_by(kernel.side).zip(tiles) {
-            tile.load(first..self.rows.end.min(first + kernel.side));
-            tile.find_reached(self.reach);
-            if self.is_booked {
-                kernel.threatening.iter().for_each(|&player| tile.find_threats(player));
+        let (side, ranks) = (layout.tile_rows(), Ranks::of(layout.game, section.ply));
+        let next = layout.section(section.ply + 1, section.row_group);
+        let mut kernel = Kernel {
+            simd,
+            layout,
+            section,
+            shuffles: self.shuffles,
+            ranks,
+            keeps: self.keeps,
+            shape: Shape::of(layout, section),
+            tile: Tile::new(layout, section),
+            row_moves: RowMoves::new(layout, section, self.shuffles, self.children),
+            counter: Counter::new(ranks),
+        };
+        let next = next.map(|next| Shape::of(layout, &next)).unwrap_or_default();
+        let tiles = self.solved.chunks_mut(side * kernel.shape.chunks_per_row());
+        let stretch_rows = layout.stretch_rows(section);
+        scratch.quiet.iter_mut().chain(&mut scratch.undecided).for_each(Vec::clear);
+        for (rows, solved) in layout.tiles(self.rows.clone()).zip(tiles) {
+            let first = rows.start;
+            kernel.row_moves.load(rows.clone());
+            kernel.tile.load(rows);
+            kernel.tile.find_reached(self.reach);
+            if let Some(waiting) = kernel.threatening().filter(|_| self.keeps.quiet) {
+                kernel.tile.find_threats(waiting);
             }
+            let (best, width) =
+                (u8x64::splat(simd, ranks.empty_cells()), kernel.shape.chunks_per_row());
             not_inlined(
                 simd,
                 #[inline(always)]
-                || kernel.take_row_moves(first, &mut scratch.least_by_row),
+                || kernel.row_moves.take(best, solved, width),
             );
+            let same_rows = &self.children.after_column_move[first * next.chunks_per_row()..];
+            kernel.gather(same_rows, next, &mut scratch.next_columns);
+            let stretch = (first - self.rows.start) / stretch_rows;
             not_inlined(
                 simd,
                 #[inline(always)]
-                || kernel.gather_next_columns(first, &mut scratch.next_columns),
-            );
-            not_inlined(
-                simd,
-                #[inline(always)]
-                || kernel.solve_tile(&tile, scratch, self.is_booked, &mut counter, solved),
+                || kernel.solve_tile(scratch, stretch, solved),
             );
         }
-        kernel.ranks.turn_into_scores(&mut scratch.quiet);
-        counter.finish(layout.symmetries(), section.ply)
+        for quiet in scratch.quiet.iter_mut().filter(|quiet| !quiet.is_empty()) {
+            ranks.shuffle_into_scores(simd, quiet);
+        }
+        kernel.counter.finish(layout.symmetries(), section.ply)
     }
 }
 
 struct Kernel<'a, S: Simd> {
     simd: S,
-    shuffles: &'a Shuffles,
+    layout: &'a Layout,
     section: &'a Section,
-    children: &'a Children<'a>,
+    shuffles: &'a Shuffles,
     ranks: Ranks,
-    threatening: &'a [Player],
-    /// Rows per tile, and columns per vector of a row.
-    side: usize,
+    keeps: Keeps,
     shape: Shape,
-    /// The shapes of the children.
-    after_row_move: Shape,
-    after_column_move: Shape,
-    row_moves: Moves<'a>,
-    column_moves: Moves<'a>,
+    tile: Tile<'a>,
+    row_moves: RowMoves<'a>,
+    counter: Counter,
 }
 
-/// The moves of each filling of a group.
-#[derive(Clone, Copy)]
-struct Moves<'a> {
-    all: &'a [Move],
-    each: usize,
-}
-
-impl<'a> Moves<'a> {
-    fn new(all: &'a [Move], fillings: usize) -> Self {
-        Self { all, each: all.len() / fillings }
-    }
-
-    /// None for the fillings that pad a tile.
-    #[inline(always)]
-    fn of(&self, filling: usize) -> &'a [Move] {
-        self.all.get(filling * self.each..(filling + 1) * self.each).unwrap_or_default()
-    }
-}
-
-impl<'a, S: Simd> Kernel<'a, S> {
-    fn new(
-        simd: S,
-        layout: &'a Layout,
-        shuffles: &'a Shuffles,
-        section: &'a Section,
-        children: &'a Children,
-    ) -> Self {
-        let (mover, shape) = (layout.game.mover_at(section.ply), Shape::of(layout, section));
-        let same_rows = layout.section(section.ply + 1, section.row_group);
-        Self {
-            simd,
-            shuffles,
-            section,
-            children,
-            ranks: Ranks::of(layout.game, section.ply),
-            threatening: if layout.game.rules().misere { &[] } else { &Player::BOTH },
-            side: layout.tile_rows(),
-            shape,
-            after_row_move: Shape {
-                packed: Shape::is_packed(layout.game, section.ply + 1),
-                ..shape
-            },
-            after_column_move: same_rows.map(|next| Shape::of(layout, &next)).unwrap_or_default(),
-            row_moves: Moves::new(layout.rows.moves(section.row_group, mover), section.rows),
-            column_moves: Moves::new(
-                layout.columns.moves(section.column_group, mover),
-                section.columns,
-            ),
-        }
-    }
-
-    /// For each entry of the tile from `first_row`: the least rank after a move in the row half.
-    #[inline(always)]
-    fn take_row_moves(&self, first_row: usize, least_by_row: &mut Vec<Chunk>) {
-        let width = self.after_row_move.chunks_per_row();
-        let mut sources = [(&[][..], &[0; 16]); 16];
-        for (row, least) in
-            (first_row..).zip(at_least(least_by_row, self.side * width).chunks_mut(width))
-        {
-            let moves = self.row_moves.of(row);
-            for (source, step) in sources.iter_mut().zip(moves) {
-                let child =
-                    &self.children.after_row_move[step.set()][step.child() * width..][..width];
-                *source = (child, &self.shuffles.after_row_move[step.symmetry()]);
-            }
-            let sources = &sources[..moves.len()];
-            match (self.after_row_move.packed, Move::any_symmetry(moves)) {
-                (true, false) => self.least_of_rows::<true, false>(sources, least),
-                (true, true) => self.least_of_rows::<true, true>(sources, least),
-                (false, _) => self.least_of_rows::<false, true>(sources, least),
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn least_of_rows<const PACKED: bool, const SHUFFLES: bool>(
-        &self,
-        sources: &[(&[Chunk], &Shuffle)],
-        least: &mut [Chunk],
-    ) {
-        let best = u8x64::splat(self.simd, self.ranks.empty_cells());
-        for (at, least) in least.iter_mut().enumerate() {
-            let (mut low_nibbles, mut high_nibbles) = (best, best << 4);
-            for (child, shuffle) in sources {
-                let ranks = load(self.simd, &child[at]);
-                let ranks = if SHUFFLES { shuffled(ranks, shuffle) } else { ranks };
-                // The least byte has the least high nibble, so only the low ones need a mask.
-                low_nibbles = low_nibbles.min(if PACKED { ranks & 0x0f } else { ranks });
-                high_nibbles = high_nibbles.min(ranks);
-            }
-            store(if PACKED { high_nibbles & 0xf0 | low_nibbles } else { low_nibbles }, least);
-        }
+impl<S: Simd> Kernel<'_, S> {
+    /// The player whose threats keep an entry out of the book. The mover's show in the ranks.
+    fn threatening(&self) -> Option<Player> {
+        let game = self.layout.game;
+        (!game.rules().misere).then(|| game.mover_at(self.section.ply + 1))
     }
 
     /// Transposes the tile's rows in the next ply, so that a move in the column half is one load.
     #[inline(always)]
-    fn gather_next_columns(&self, first_row: usize, next_columns: &mut Vec<Chunk>) {
-        let shape = self.after_column_move;
-        let rows = &self.children.after_column_move[first_row * shape.chunks_per_row()..];
-        let columns = at_least(next_columns, shape.spans * 2 * self.side);
-        for (span, columns) in columns.chunks_exact_mut(2 * self.side).enumerate() {
-            prefetch_ahead(&rows[shape.chunks_of(span).start..], shape.chunks_per_row(), self.side);
-            self.rows_to_columns(rows, shape, span, columns);
-            let (lefts, rights) = columns.split_at_mut(self.side);
-            for (left, right) in lefts.iter_mut().zip(rights).filter(|_| shape.packed) {
-                let both = load(self.simd, left);
-                store(both & 0x0f, left);
-                store(both >> 4, right);
-            }
-        }
+    fn gather(&self, next: &[Chunk], shape: Shape, columns: &mut Vec<Chunk>) {
+        let rows = Rows::of(self.layout, shape);
+        let columns = at_least(columns, shape.spans * 2 * rows.side);
+        rows.to_columns(self.simd, next, columns);
     }
 
-    /// Writes the ranks of a loaded `tile` to `solved`, as rows, and adds them to `counter`. If
-    /// `is_booked`, the quiet ones also go to `scratch.quiet`.
+    /// Writes the ranks of the loaded tile to `solved`, as rows, and counts them. What is to be kept
+    /// goes to the lists of its `stretch`.
     ///
-    /// [`Self::take_row_moves`] and [`Self::gather_next_columns`] must have filled `scratch` for
-    /// this tile. It goes a span at a time, which stays in the first-level cache from being
-    /// transposed into columns until it is transposed back.
+    /// [`RowMoves::take`] must have filled `solved` for this tile, and [`Self::gather`] `scratch`.
     #[inline(always)]
-    fn solve_tile(
-        &self,
-        tile: &Tile,
-        scratch: &mut Scratch,
-        is_booked: bool,
-        counter: &mut Counter,
-        solved: &mut [Chunk],
-    ) {
-        let (simd, side) = (self.simd, self.side);
-        let (ranks, unpacked) =
-            (at_least(&mut scratch.span, 2 * side), at_least(&mut scratch.unpacked, 2 * side));
+    fn solve_tile(&mut self, scratch: &mut Scratch, stretch: usize, solved: &mut [Chunk]) {
+        let Self { simd, layout, section, ranks, .. } = *self;
+        let moves = layout.columns.moves(section.column_group, layout.game.mover_at(section.ply));
         let solver = ColumnSolver {
             shuffles: &self.shuffles.after_column_move,
+            moves,
+            each: moves.len() / section.columns,
             next_columns: &scratch.next_columns,
-            mirror: u8x64::splat(simd, self.ranks.mirror()),
-            lined: u8x64::splat(simd, self.ranks.lined()),
+            mirror: u8x64::splat(simd, ranks.mirror()),
+            lined: u8x64::splat(simd, ranks.lined()),
         };
-        let packing = (self.after_row_move.packed, self.shape.packed);
-        let mut columns = [Column::default(); 2 * LANES];
-        for span in 0..self.shape.spans {
-            let numbers = span * 2 * side..self.section.columns.min((span + 1) * 2 * side);
-            let columns = &mut columns[..2 * side];
-            let has_symmetric = not_inlined(
+        let (rows, children) = (Rows::of(layout, self.shape), self.row_moves.shape);
+        let (as_taken, mut lined) = (Rows { packed: children.packed, ..rows }, [0; STRIP]);
+        let columns = at_least(&mut scratch.columns, STRIP);
+        for (strip, keys) in self.tile.columns.chunks(STRIP).enumerate() {
+            let spans = ..keys.len().next_multiple_of(2 * rows.side);
+            let taken =
+                rows.width - children.chunks_per_row() + children.strip(rows.side, strip).start;
+            as_taken.to_columns(simd, &solved[taken..], &mut columns[spans]);
+            let (masks, lined) = (self.tile.masks(), &mut lined[..keys.len()]);
+            let irregular = not_inlined(
                 simd,
                 #[inline(always)]
-                || self.describe(tile, numbers.clone(), columns, counter),
+                || self.counter.count_lanes(masks, keys, lined),
             );
-            self.rows_to_columns(&scratch.least_by_row, self.after_row_move, span, ranks);
-            solver.solve_span(side, packing, columns, ranks, unpacked);
-            let existing = tile.columns[numbers].iter().copied().zip(&*unpacked);
-            if has_symmetric {
-                existing
-                    .clone()
-                    .for_each(|(column, ranks)| counter.note_symmetric(tile, column, ranks));
-            }
-            if is_booked {
+            not_inlined(
+                simd,
+                #[inline(always)]
+                || solver.solve(strip * STRIP, lined, columns),
+            );
+            if self.keeps.undecided {
+                let kept = &mut scratch.undecided[stretch];
                 not_inlined(
                     simd,
                     #[inline(always)]
-                    || {
-                        keep_lanes(
-                            simd,
-                            existing.map(
-                                #[inline(always)]
-                                |(column, ranks)| (tile.quiet(column, self.threatening), ranks),
-                            ),
-                            &mut scratch.quiet,
-                        )
-                    },
+                    || undecided::keep(simd, (&self.tile, ranks), (lined, columns), kept),
                 );
             }
-            for (column, ranks) in columns.iter().zip(&mut *unpacked) {
-                if column.shown != !0 {
-                    store(select(column.shown, load(simd, ranks), solver.lined), ranks);
-                }
+            if self.keeps.quiet {
+                not_inlined(
+                    simd,
+                    #[inline(always)]
+                    || self.keep_quiet(keys, columns, &mut scratch.quiet[stretch]),
+                );
             }
-            counter.add(simd, unpacked);
-            self.columns_to_rows(ranks, span, solved);
-        }
-    }
-
-    /// Does a span's scalar work. Says whether it has any symmetric position.
-    #[inline(always)]
-    fn describe(
-        &self,
-        tile: &Tile,
-        numbers: Range<usize>,
-        columns: &mut [Column<'a>],
-        counter: &mut Counter,
-    ) -> bool {
-        let (mut open, mut finished, mut symmetric, moves) = (0, 0, 0, self.column_moves);
-        columns[numbers.len()..].fill(Column::default());
-        let keys: &[ColumnKey] = &tile.columns[numbers.clone()];
-        for ((number, &key), column) in numbers.zip(keys).zip(columns) {
-            let (classes, lined) = (tile.classes(key), tile.lined(key));
-            let counted = classes.first & tile.reached(key);
-            open += u64::from((counted & !lined).count_ones());
-            finished += u64::from((counted & lined).count_ones());
-            symmetric |= classes.symmetric;
-            *column = Column { moves: moves.of(number), lined, shown: counted | lined };
-        }
-        counter.open += open;
-        counter.finished += finished;
-        symmetric != 0
-    }
-
-    /// One span of a tile's rows becomes `side` chunks if it is packed, and else twice as many.
-    #[inline(always)]
-    fn rows_to_columns(&self, rows: &[Chunk], shape: Shape, span: usize, columns: &mut [Chunk]) {
-        for (half, at) in shape.chunks_of(span).enumerate() {
-            let input = Strided { chunks: &rows[at..], step: shape.chunks_per_row() };
-            transpose(
-                self.simd,
-                self.side,
-                input,
-                Strided { chunks: &mut columns[half * self.side..], step: 1 },
+            self.counter.count_ranks(simd, &self.tile, keys, irregular, columns);
+            rows.fill_from(
+                simd,
+                &mut columns[spans],
+                &mut solved[self.shape.strip(rows.side, strip).start..],
             );
         }
     }
 
-    /// The inverse of [`Self::rows_to_columns`].
     #[inline(always)]
-    fn columns_to_rows(&self, columns: &[Chunk], span: usize, rows: &mut [Chunk]) {
-        for (half, at) in self.shape.chunks_of(span).enumerate() {
-            prefetch_ahead(&rows[at..], self.shape.chunks_per_row(), self.side);
-            let output = Strided { chunks: &mut rows[at..], step: self.shape.chunks_per_row() };
-            transpose(
-                self.simd,
-                self.side,
-                Strided { chunks: &columns[half * self.side..], step: 1 },
-                output,
-            );
+    fn keep_quiet(&self, keys: &[ColumnKey], columns: &[Chunk], quiet: &mut Vec<u8>) {
+        let (masks, mut lanes) = (self.tile.masks(), [0; STRIP]);
+        let threats = self.threatening().map(|player| self.tile.threats(player));
+        let at_once = u8x64::splat(self.simd, self.ranks.highest());
+        for ((lanes, &key), ranks) in lanes.iter_mut().zip(keys).zip(columns) {
+            *lanes = masks.classes(key).first & !masks.lined(key);
+            if let Some(threats) = threats {
+                *lanes &= !(threats.of(key) | load(self.simd, ranks).simd_eq(at_once).to_bitmask());
+            }
         }
+        keep_lanes(self.simd, &lanes[..keys.len()], columns, quiet);
     }
 }
 
@@ -355,11 +232,4 @@ pub(super) fn at_least(buffer: &mut Vec<Chunk>, len: usize) -> &mut [Chunk] {
         buffer.resize(len, ZEROS);
     }
     &mut buffer[..len]
-}
-
-/// A tile's rows are more streams than the processor follows by itself.
-#[inline(always)]
-fn prefetch_ahead(rows: &[Chunk], width: usize, side: usize) {
-    const CHUNKS: usize = 2;
-    (0..side).filter_map(|row| rows.get(row * width + CHUNKS)).for_each(prefetch);
 }

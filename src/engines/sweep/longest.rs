@@ -19,15 +19,18 @@ impl Sweep {
         let (layout, game) = (&self.layout, self.layout.game);
         let (shape, start) = (Shape::of(layout, section), layout.subgame().start.board());
         let scores = Ranks::of(game, section.ply).scores();
+        let rank = scores.iter().position(|&known| known == score).expect("the kernel found it");
         for (place, row) in rows.enumerate() {
             let filling = layout.rows.group(section.row_group).fillings[row];
             if !ExampleOrder::could_precede(best, filling, score) {
                 break;
+            } else if !shape.may_have(chunks, place, rank as u8) {
+                continue;
             }
             for column in 0..section.columns {
                 let entry = |lane| column * layout.symmetries() + lane;
                 let lanes = (0..layout.symmetries())
-                    .filter(|&lane| scores[shape.rank(chunks, place, entry(lane))] == score);
+                    .filter(|&lane| shape.rank(chunks, place, entry(lane)) == rank);
                 let mut found = false;
                 for board in lanes.map(|lane| layout.board(section, row, column, lane)) {
                     // Under `exact` a board has a score even if no game leads to it.

@@ -11,25 +11,31 @@ mod column;
 mod counter;
 pub(crate) mod gravity;
 mod histogram;
+mod kept;
 mod kernel;
 mod longest;
 mod orders;
 mod outside;
 mod ranks;
+mod row_moves;
 mod schedule;
 mod shuffles;
+mod storage;
+mod strip;
 mod transpose;
+mod undecided;
 mod vectors;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use kernel::{Children, SCRATCH, Stretch};
+use kernel::{Band, Children, Keeps, SCRATCH};
 use outside::Outside;
 use ranks::Shape;
 use rayon::prelude::*;
 use schedule::{Schedule, Wave};
 use shuffles::Shuffles;
+pub(crate) use storage::Storage;
 pub use vectors::Vectors;
 
 use super::{BookSink, ExampleOrder, PlyTally, tally};
@@ -55,9 +61,11 @@ pub(crate) struct Sweep {
     /// Made on first use, and only under `exact`.
     reach: OnceLock<Reach>,
     vectors: Vectors,
+    /// Only for a sweep in blocks.
+    storage: Storage,
 }
 
-/// The score of the longest win, and the first stretch that has it.
+/// The score of the longest win, and the first band that has it.
 type Longest = (Score, Range<usize>);
 
 /// The statistics and the book's blocks of some solved rows.
@@ -85,7 +93,12 @@ impl Sweep {
             reach: OnceLock::new(),
             layout,
             vectors,
+            storage: Storage::default(),
         }
+    }
+
+    pub fn stored_as(self, storage: Storage) -> Self {
+        Self { storage, ..self }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -256,20 +269,21 @@ impl Sweep {
         packer: Option<Packer>,
         progress: &dyn Progress,
     ) -> Result<SolvedRows> {
-        let stretch_chunks =
-            self.layout.stretch_rows(section) * Shape::of(&self.layout, section).chunks_per_row();
-        let stretches: Vec<_> =
-            self.layout.stretches(section).zip(chunks.chunks_mut(stretch_chunks)).collect();
+        let bands: Vec<_> = self
+            .layout
+            .bands(section)
+            .zip(chunks.chunks_mut(self.chunks_in_band(section)))
+            .collect();
         let solve =
-            |(rows, solved)| self.solve_stretch(section, children, rows, solved, packer, progress);
+            |(rows, solved)| self.solve_band(section, children, rows, solved, packer, progress);
         let nothing =
             || SolvedRows { tally: PlyTally::new(section.ply), blocks: Vec::new(), longest: None };
         // Rayon's own pieces are so long that a thread would idle at the end of each wave.
-        let solved = stretches.into_par_iter().with_max_len(1).map(solve);
+        let solved = bands.into_par_iter().with_max_len(1).map(solve);
         solved.try_reduce(nothing, |a, b| Ok(a.followed_by(b)))
     }
 
-    fn solve_stretch(
+    fn solve_band(
         &self,
         section: &Section,
         children: &Children,
@@ -280,8 +294,11 @@ impl Sweep {
     ) -> Result<SolvedRows> {
         progress.step((rows.len() * section.columns * self.layout.symmetries()) as u64)?;
         SCRATCH.with_borrow_mut(|scratch| {
-            let (layout, shuffles, is_booked) = (&self.layout, &self.shuffles, packer.is_some());
-            let stretch = Stretch {
+            // A full board is never quiet.
+            let packer = packer.filter(|_| section.ply < self.layout.game.last_ply());
+            let (layout, shuffles) = (&self.layout, &self.shuffles);
+            let keeps = Keeps { quiet: packer.is_some(), undecided: self.storage != Storage::All };
+            let band = Band {
                 layout,
                 shuffles,
                 reach: self.reach(),
@@ -289,17 +306,16 @@ impl Sweep {
                 children,
                 rows: rows.clone(),
                 solved,
-                is_booked,
+                keeps,
                 scratch,
             };
-            let mut tally = self.vectors.try_run(stretch)?;
+            let mut tally = self.vectors.try_run(band)?;
             let longest = tally.slowest_win().map(|score| (score, rows.clone()));
             self.outside.add_fixed(layout, section, (rows.clone(), solved), &mut tally)?;
-            // A full board is never quiet.
-            let packer = packer.filter(|_| section.ply < layout.game.last_ply());
-            let block =
-                packer.map(|packer| packer.dense(section, rows, &scratch.quiet)).transpose()?;
-            Ok(SolvedRows { tally, blocks: block.into_iter().collect(), longest })
+            let stretches = layout.stretches(section, rows).zip(&scratch.quiet);
+            let blocks =
+                stretches.filter_map(|(rows, quiet)| Some(packer?.dense(section, rows, quiet)));
+            Ok(SolvedRows { tally, blocks: blocks.collect::<Result<_>>()?, longest })
         })
     }
 }

@@ -9,6 +9,12 @@
 //! misère    loss in 1  loss in 3  no line   win in 2   win in 0
 //! ```
 
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64};
+
+use super::strip::STRIP;
 use crate::dense::{LANES, Layout, Section};
 use crate::game::{Game, Score};
 use crate::support::memory::Chunk;
@@ -29,9 +35,18 @@ impl Ranks {
         (self.game.last_ply() - self.ply) as u8
     }
 
+    pub fn highest(self) -> u8 {
+        self.empty_cells() + 1
+    }
+
+    /// There is none under `misere`, and none on the full board.
+    pub fn win_at_once(self) -> Option<u8> {
+        (!self.game.rules().misere && self.empty_cells() > 0).then(|| self.highest())
+    }
+
     /// The rank of a position that a line has ended.
     pub fn lined(self) -> u8 {
-        if self.game.rules().misere { self.empty_cells() + 1 } else { 0 }
+        if self.game.rules().misere { self.highest() } else { 0 }
     }
 
     /// A parent's rank is this minus the least rank of its children.
@@ -41,7 +56,7 @@ impl Ranks {
 
     /// The one rank of open positions that lies outside `1..=empty_cells`.
     pub fn outermost(self) -> u8 {
-        self.empty_cells() + 1 - self.lined()
+        self.highest() - self.lined()
     }
 
     /// The score of each rank.
@@ -58,9 +73,30 @@ impl Ranks {
     }
 
     pub fn turn_into_scores(self, ranks: &mut [u8]) {
+        let scores = self.table();
+        ranks.iter_mut().for_each(|rank| *rank = scores[usize::from(*rank)]);
+    }
+
+    /// The same with a shuffle, where one has room for all the ranks.
+    #[inline(always)]
+    pub fn shuffle_into_scores<S: Simd>(self, simd: S, ranks: &mut [u8]) {
+        if self.highest() >= 16 {
+            return self.turn_into_scores(ranks);
+        }
+        let (scores, (chunks, rest)) = (self.table(), ranks.as_chunks_mut());
+        let shuffle = u8x64::block_splat(u8x16::from_slice(simd, &scores[..16]));
+        for chunk in chunks {
+            shuffle
+                .swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, chunk))
+                .store_array(chunk);
+        }
+        rest.iter_mut().for_each(|rank| *rank = scores[usize::from(*rank)]);
+    }
+
+    fn table(self) -> [u8; 256] {
         let mut scores = [0; 256];
         scores.iter_mut().zip(self.scores()).for_each(|(byte, score)| *byte = score.0 as u8);
-        ranks.iter_mut().for_each(|rank| *rank = scores[usize::from(*rank)]);
+        scores
     }
 }
 
@@ -93,9 +129,10 @@ impl Shape {
         if self.packed { self.spans } else { 2 * self.spans }
     }
 
-    /// The chunks of a row that hold one span.
-    pub fn chunks_of(self, span: usize) -> std::ops::Range<usize> {
-        if self.packed { span..span + 1 } else { 2 * span..2 * span + 2 }
+    /// The chunks of a row that hold one strip of a tile with `side` rows. None beyond the last.
+    pub fn strip(self, side: usize, strip: usize) -> Range<usize> {
+        let (width, end) = ((STRIP / side) >> u8::from(self.packed), self.chunks_per_row());
+        end.min(strip * width)..end.min((strip + 1) * width)
     }
 
     /// One entry of a row, counted over its columns and their lanes.
@@ -107,6 +144,15 @@ impl Shape {
         } else {
             row[chunk].0[byte]
         })
+    }
+
+    /// False only if no entry of the row has `rank`.
+    pub fn may_have(self, chunks: &[Chunk], row: usize, rank: u8) -> bool {
+        let has = |byte: &u8| {
+            if self.packed { (byte & 0x0f == rank) | (byte >> 4 == rank) } else { *byte == rank }
+        };
+        let row = &chunks[row * self.chunks_per_row()..][..self.chunks_per_row()];
+        row.iter().any(|chunk| chunk.0.iter().fold(false, |any, byte| any | has(byte)))
     }
 
     pub fn chunks(self) -> usize {

@@ -1,50 +1,78 @@
 //! Turns a tile's rows into columns, and back.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u32x4, u32x16, u64x2, u64x8};
+use fearless_simd::{u8x16, u8x64, u16x8, u32x4, u32x16, u64x2, u64x8};
 
 use super::vectors::{load, not_inlined, store};
 use crate::dense::LANES;
 use crate::support::memory::Chunk;
 
-/// Every `step`th chunk of a slice.
+/// How squares lie in a slice: the chunks of one are `step` apart, and their first chunks `next`.
 #[derive(Clone, Copy)]
-pub(super) struct Strided<Lines> {
-    pub chunks: Lines,
+pub(super) struct Squares {
     pub step: usize,
+    pub next: usize,
 }
 
-/// Takes `side` chunks of `side` equal pieces: piece `j` of input `i` becomes piece `i` of output `j`.
+/// Every `step`th chunk of a slice.
+#[derive(Clone, Copy)]
+struct Strided<Chunks> {
+    chunks: Chunks,
+    step: usize,
+}
+
+impl Strided<&mut [Chunk]> {
+    #[inline(always)]
+    fn put<S: Simd, const SIDE: usize, const UNPACKS: bool>(&mut self, j: usize, bytes: u8x64<S>) {
+        if UNPACKS {
+            // Columns lie side by side, which spares all checks but the first.
+            let span = &mut self.chunks[..2 * SIDE];
+            store(bytes & 0x0f, &mut span[j]);
+            store(bytes >> 4, &mut span[SIDE + j]);
+        } else {
+            store(bytes, &mut self.chunks[j * self.step]);
+        }
+    }
+}
+
+/// Takes `count` squares, each `side` chunks of `side` equal pieces: piece `j` of input `i` becomes
+/// piece `i` of output `j`. If it `UNPACKS`, that gets the low nibbles, and `side + j` the high ones.
 #[inline(always)]
-pub(super) fn transpose<S: Simd>(
+pub(super) fn transpose<S: Simd, const UNPACKS: bool>(
     simd: S,
     side: usize,
-    input: Strided<&[Chunk]>,
-    output: Strided<&mut [Chunk]>,
+    count: usize,
+    (input, from): (&[Chunk], Squares),
+    (output, to): (&mut [Chunk], Squares),
 ) {
+    macro_rules! each_with {
+        ($way:expr) => {
+            not_inlined(
+                simd,
+                #[inline(always)]
+                || {
+                    for square in 0..count {
+                        let input =
+                            Strided { chunks: &input[square * from.next..], step: from.step };
+                        $way(
+                            simd,
+                            input,
+                            Strided { chunks: &mut output[square * to.next..], step: to.step },
+                        );
+                    }
+                },
+            )
+        };
+    }
     let is_widest = S::u8s::LEN == LANES;
     match side {
-        8 if is_widest => not_inlined(
-            simd,
-            #[inline(always)]
-            || in_registers::<S, u64x8<S>, 8>(simd, input, output),
-        ),
-        16 if is_widest => not_inlined(
-            simd,
-            #[inline(always)]
-            || in_registers::<S, u32x16<S>, 16>(simd, input, output),
-        ),
-        8 => not_inlined(
-            simd,
-            #[inline(always)]
-            || in_blocks::<S, 8, 2>(simd, input, output),
-        ),
-        16 => not_inlined(
-            simd,
-            #[inline(always)]
-            || in_blocks::<S, 16, 4>(simd, input, output),
-        ),
-        _ => by_bytes(side, input, output),
+        8 if is_widest => each_with!(in_registers::<S, u64x8<S>, 8, UNPACKS>),
+        16 if is_widest => each_with!(in_registers::<S, u32x16<S>, 16, UNPACKS>),
+        4 => each_with!(in_blocks::<S, 4, 1, UNPACKS>),
+        8 => each_with!(in_blocks::<S, 8, 2, UNPACKS>),
+        16 => each_with!(in_blocks::<S, 16, 4, UNPACKS>),
+        32 => each_with!(in_blocks::<S, 32, 8, UNPACKS>),
+        _ => each_with!(in_blocks::<S, 64, 16, UNPACKS>),
     }
 }
 
@@ -131,10 +159,15 @@ fearless_simd::kernel!(
 
 /// Each round interleaves the first half of the vectors with the second.
 #[inline(always)]
-fn in_registers<S: Simd, V: SimdBase<S, ByteVector = u8x64<S>>, const SIDE: usize>(
+fn in_registers<
+    S: Simd,
+    V: SimdBase<S, ByteVector = u8x64<S>>,
+    const SIDE: usize,
+    const UNPACKS: bool,
+>(
     simd: S,
     input: Strided<&[Chunk]>,
-    output: Strided<&mut [Chunk]>,
+    mut output: Strided<&mut [Chunk]>,
 ) {
     let mut vectors = [V::from_bytes(u8x64::splat(simd, 0)); SIDE];
     for (i, vector) in vectors.iter_mut().enumerate() {
@@ -147,17 +180,17 @@ fn in_registers<S: Simd, V: SimdBase<S, ByteVector = u8x64<S>>, const SIDE: usiz
         }
     }
     for (j, vector) in vectors.into_iter().enumerate() {
-        store(vector.to_bytes(), &mut output.chunks[j * output.step]);
+        output.put::<S, SIDE, UNPACKS>(j, vector.to_bytes());
     }
 }
 
 /// Narrower vectors are slow to move bytes between their 16-byte blocks. So the loads put each
 /// block in its place, and only the `PIECES` within a block are interleaved.
 #[inline(always)]
-fn in_blocks<S: Simd, const SIDE: usize, const PIECES: usize>(
+fn in_blocks<S: Simd, const SIDE: usize, const PIECES: usize, const UNPACKS: bool>(
     simd: S,
     input: Strided<&[Chunk]>,
-    output: Strided<&mut [Chunk]>,
+    mut output: Strided<&mut [Chunk]>,
 ) {
     let mut chunks = [&input.chunks[0]; SIDE];
     for (i, chunk) in chunks.iter_mut().enumerate() {
@@ -181,7 +214,7 @@ fn in_blocks<S: Simd, const SIDE: usize, const PIECES: usize>(
             }
         }
         for (i, vector) in vectors.into_iter().enumerate() {
-            store(vector, &mut output.chunks[(block * PIECES + i) * output.step]);
+            output.put::<S, SIDE, UNPACKS>(block * PIECES + i, vector);
         }
     }
 }
@@ -197,12 +230,11 @@ fn interleave_in_blocks<S: Simd, const PIECES: usize>(a: u8x64<S>, b: u8x64<S>) 
             for block in 0..4 {
                 let a = u8x16::load_array_ref(simd, &a.0.as_chunks().0[block]);
                 let b = u8x16::load_array_ref(simd, &b.0.as_chunks().0[block]);
-                let (low, high) = if PIECES == 2 {
-                    let (low, high) = u64x2::from_bytes(a).interleave(u64x2::from_bytes(b));
-                    (low.to_bytes(), high.to_bytes())
-                } else {
-                    let (low, high) = u32x4::from_bytes(a).interleave(u32x4::from_bytes(b));
-                    (low.to_bytes(), high.to_bytes())
+                let (low, high) = match PIECES {
+                    2 => interleave_as::<S, u64x2<S>>(a, b),
+                    4 => interleave_as::<S, u32x4<S>>(a, b),
+                    8 => interleave_as::<S, u16x8<S>>(a, b),
+                    _ => a.interleave(b),
                 };
                 low.store_array(&mut both[0].0.as_chunks_mut().0[block]);
                 high.store_array(&mut both[1].0.as_chunks_mut().0[block]);
@@ -212,6 +244,15 @@ fn interleave_in_blocks<S: Simd, const PIECES: usize>(a: u8x64<S>, b: u8x64<S>) 
     [load(simd, &both[0]), load(simd, &both[1])]
 }
 
+#[inline(always)]
+fn interleave_as<S: Simd, V: SimdBase<S, ByteVector = u8x16<S>>>(
+    a: u8x16<S>,
+    b: u8x16<S>,
+) -> (u8x16<S>, u8x16<S>) {
+    let (low, high) = V::from_bytes(a).interleave(V::from_bytes(b));
+    (low.to_bytes(), high.to_bytes())
+}
+
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     /// The library has no name for these instructions, which take two blocks at once.
@@ -219,51 +260,49 @@ fearless_simd::kernel!(
     fn interleave_with_avx2<const PIECES: usize>(_avx2: Avx2, a: Chunk, b: Chunk) -> [Chunk; 2] {
         use std::arch::x86_64::*;
         let [[a, c], [b, d]]: [[__m256i; 2]; 2] = bytemuck::cast([a, b]);
-        bytemuck::cast(if PIECES == 2 {
-            [
-                _mm256_unpacklo_epi64(a, b),
-                _mm256_unpacklo_epi64(c, d),
-                _mm256_unpackhi_epi64(a, b),
-                _mm256_unpackhi_epi64(c, d),
-            ]
-        } else {
-            [
-                _mm256_unpacklo_epi32(a, b),
-                _mm256_unpacklo_epi32(c, d),
-                _mm256_unpackhi_epi32(a, b),
-                _mm256_unpackhi_epi32(c, d),
-            ]
-        })
-    }
-);
-
-/// For the other sides.
-fn by_bytes(side: usize, input: Strided<&[Chunk]>, output: Strided<&mut [Chunk]>) {
-    let piece = LANES / side;
-    for i in 0..side {
-        for (j, bytes) in input.chunks[i * input.step].0.chunks(piece).enumerate() {
-            output.chunks[j * output.step].0[i * piece..][..piece].copy_from_slice(bytes);
+        macro_rules! with {
+            ($low:ident, $high:ident) => {
+                bytemuck::cast([$low(a, b), $low(c, d), $high(a, b), $high(c, d)])
+            };
+        }
+        match PIECES {
+            2 => with!(_mm256_unpacklo_epi64, _mm256_unpackhi_epi64),
+            4 => with!(_mm256_unpacklo_epi32, _mm256_unpackhi_epi32),
+            8 => with!(_mm256_unpacklo_epi16, _mm256_unpackhi_epi16),
+            _ => with!(_mm256_unpacklo_epi8, _mm256_unpackhi_epi8),
         }
     }
-}
+);
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engines::sweep::vectors::{Vectorised, Vectors};
 
+    fn by_bytes(side: usize, input: Strided<&[Chunk]>, output: Strided<&mut [Chunk]>) {
+        let piece = LANES / side;
+        for i in 0..side {
+            for (j, bytes) in input.chunks[i * input.step].0.chunks(piece).enumerate() {
+                output.chunks[j * output.step].0[i * piece..][..piece].copy_from_slice(bytes);
+            }
+        }
+    }
+
     /// The way of the widest vectors is tried on narrower ones too, as few machines have them.
     #[test]
     fn every_way_agrees_with_moving_bytes() {
         fn check<S: Simd>(simd: S) {
             type Way<S> = fn(S, Strided<&[Chunk]>, Strided<&mut [Chunk]>);
-            let ways: [(usize, Way<S>); 4] = [
-                (8, in_registers::<S, u64x8<S>, 8>),
-                (16, in_registers::<S, u32x16<S>, 16>),
-                (8, in_blocks::<S, 8, 2>),
-                (16, in_blocks::<S, 16, 4>),
+            let ways: [(usize, Way<S>); 7] = [
+                (8, in_registers::<S, u64x8<S>, 8, false>),
+                (16, in_registers::<S, u32x16<S>, 16, false>),
+                (8, in_blocks::<S, 8, 2, false>),
+                (16, in_blocks::<S, 16, 4, false>),
+                (4, in_blocks::<S, 4, 1, false>),
+                (32, in_blocks::<S, 32, 8, false>),
+                (64, in_blocks::<S, 64, 16, false>),
             ];
-            let mut chunks = [Chunk([0; LANES]); 32];
+            let mut chunks = [Chunk([0; LANES]); 128];
             fastrand::Rng::with_seed(0).fill(bytemuck::cast_slice_mut(&mut chunks));
             for (side, way) in ways {
                 let (input, [mut found, mut expected]) =

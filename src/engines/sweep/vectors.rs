@@ -115,22 +115,6 @@ pub(super) fn select<S: Simd>(lanes: u64, chosen: u8x64<S>, other: u8x64<S>) -> 
     mask8x64::from_bitmask(chosen.simd, lanes).select(chosen, other)
 }
 
-/// Appends the given lanes of each column to `kept`.
-#[inline(always)]
-pub(super) fn keep_lanes<'a, S: Simd>(
-    simd: S,
-    columns: impl Iterator<Item = (u64, &'a Chunk)>,
-    kept: &mut Vec<u8>,
-) {
-    for (lanes, ranks) in columns.filter(|&(lanes, _)| lanes != 0) {
-        let len = kept.len() + lanes.count_ones() as usize;
-        kept.extend_from_slice(
-            load(simd, ranks).compress(mask8x64::from_bitmask(simd, lanes)).as_array(),
-        );
-        kept.truncate(len);
-    }
-}
-
 /// Compiles `work` as a function of its own. One huge kernel takes minutes to compile, and shares
 /// out the registers badly.
 #[inline(never)]

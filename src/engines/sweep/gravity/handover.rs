@@ -19,7 +19,8 @@ use super::lists::{Branch, UNLISTED};
 use super::outline::{COLUMNS, Outline, Section};
 use crate::dense::LANES;
 use crate::dense::gravity::{Codes, Filling, Sieve, Sliced, Stones, Tables};
-use crate::engines::sweep::vectors::{Vectorised, keep_lanes, load, not_inlined, select, store};
+use crate::engines::sweep::kept::keep_lanes;
+use crate::engines::sweep::vectors::{Vectorised, load, not_inlined, select, store};
 use crate::game::Player;
 use crate::support::memory::{Chunk, prefetch};
 
@@ -200,11 +201,11 @@ impl Vectorised for Gather<'_> {
                     }
                     grid.to_columns(simd, &piece[..grid.piece()], &mut columns);
                     let [_, left_out] = tile.sift(codes, first, SPAN.min(len - first));
-                    let lanes = left_out.iter().take(len - first).map(|lanes| !lanes);
+                    let lanes = &left_out.map(|lanes| !lanes)[..SPAN.min(len - first)];
                     not_inlined(
                         simd,
                         #[inline(always)]
-                        || keep_lanes(simd, lanes.zip(&columns), frame),
+                        || keep_lanes(simd, lanes, &columns, frame),
                     );
                 }
             }

@@ -21,8 +21,9 @@ use crate::dense::LANES;
 use crate::dense::gravity::{Filling, QuietTile, Sliced, Stones, Tables};
 use crate::engines::Count;
 use crate::engines::sweep::counter::Counter;
+use crate::engines::sweep::kept::keep_lanes;
 use crate::engines::sweep::kernel::at_least;
-use crate::engines::sweep::vectors::{Vectorised, keep_lanes, load, not_inlined, select, store};
+use crate::engines::sweep::vectors::{Vectorised, load, not_inlined, select, store};
 use crate::game::Player;
 use crate::support::memory::{Chunk, prefetch};
 
@@ -226,7 +227,7 @@ impl Stretch<'_> {
                 not_inlined(
                     simd,
                     #[inline(always)]
-                    || keep_lanes(simd, lanes.iter().copied().zip(&*least), quiet),
+                    || keep_lanes(simd, lanes, least, quiet),
                 );
             }
         }
