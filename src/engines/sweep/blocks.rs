@@ -13,10 +13,6 @@ use crate::support::error::Result;
 use crate::support::memory::Chunk;
 use crate::support::parallel::MOST_WAITING_PER_THREAD;
 
-/// Compression shrinks the large plies at least this many times. It errs low, since a disk that
-/// fills up costs more than one that is not used.
-const PACKING: u64 = 2;
-
 fn bytes(chunks: usize) -> u64 {
     (chunks * size_of::<Chunk>()) as u64
 }
@@ -103,7 +99,7 @@ impl BlockSweep for Sweep {
     }
 
     fn stored_bytes(&self, block: BlockId) -> u64 {
-        bytes(self.chunks_in_block(block)) / PACKING
+        (bytes(self.chunks_in_block(block)) as f64 * self.stored_share(block.ply())) as u64
     }
 
     fn solver_memory(&self, threads: usize) -> RangeInclusive<u64> {

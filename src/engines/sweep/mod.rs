@@ -63,6 +63,8 @@ pub(crate) struct Sweep {
     vectors: Vectors,
     /// Only for a sweep in blocks.
     storage: Storage,
+    /// The share of each ply that is [undecided], made on first use.
+    undecided: OnceLock<Vec<f64>>,
 }
 
 /// The score of the longest win, and the first band that has it.
@@ -94,6 +96,7 @@ impl Sweep {
             layout,
             vectors,
             storage: Storage::default(),
+            undecided: OnceLock::new(),
         }
     }
 

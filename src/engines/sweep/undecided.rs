@@ -18,7 +18,26 @@ use super::ranks::{Ranks, Shape};
 use super::strip::{Rows, STRIP};
 use super::vectors::{Vectorised, load, not_inlined, select, store};
 use crate::dense::{LANES, Layout, Section, Tile};
+use crate::game::{Balanced, Board, Glance, Position, Score};
 use crate::support::memory::Chunk;
+
+/// For each ply from the start's on, by seeded random boards. Each errs high by two standard errors.
+pub(super) fn shares_by_ply(start: Position) -> Vec<f64> {
+    const SAMPLES: usize = 1000;
+    let (game, balanced) = (start.game(), Balanced::after(start));
+    let mut random = fastrand::Rng::with_seed(0);
+    let share = |ply| {
+        let is_undecided = |&board: &Board| {
+            let scans = game.scan(board);
+            let wins = game.glance_at(board, ply, scans) == Glance::Known(Score::win_on(ply + 1));
+            !wins && scans.iter().all(|scan| !scan.has_line)
+        };
+        let boards = (0..SAMPLES).map(|_| balanced.pick(ply, &mut random));
+        let hits = boards.filter(is_undecided).count() as f64;
+        ((hits + 2.0 * hits.sqrt() + 1.0) / SAMPLES as f64).min(1.0)
+    };
+    (start.ply()..=game.last_ply()).map(share).collect()
+}
 
 /// Appends the undecided ranks of a solved strip to `undecided`. `lined` has its lanes with a line.
 #[inline(always)]
