@@ -27,6 +27,21 @@ if [ -n "${KINROW_PUBLIC_FILES:-}" ]; then
   echo "Qubic: all of Patashnik's positions are wins, by his moves too"
 fi
 
+for game in 2x2x4k2 2x2x4k3 2x3x3k2 2x3x3k3 4x5k3-exact; do
+  for engine in enumerate sweep; do
+    "$kinrow" analyze "$game" --engine $engine --book-plies all --out "$out/$game:$engine" "$@" |
+      grep '^Solved'
+  done
+  for table in "$out/$game:sweep"/*.csv; do
+    cmp "$table" "$out/$game:enumerate/${table##*/}"
+  done
+  for engine in enumerate sweep; do
+    "$kinrow" export "$out/$game:$engine" --canonical --moves | cksum >"$out/moves:$engine"
+  done
+  cmp "$out/moves:enumerate" "$out/moves:sweep"
+  echo "$game: the engines' tables are identical, and so is every move of every class"
+done
+
 for game in 4x6k4-gravity 5x5k4-gravity; do
   for engine in enumerate sweep; do
     "$kinrow" analyze "$game" --engine $engine --out "$out/$game:$engine" "$@" | grep '^Solved'

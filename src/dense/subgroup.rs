@@ -94,7 +94,7 @@ mod tests {
             [6,7,10,13,16,17], [14,16,18], [15,18,19], [8,9], [12,17,19]]}"#;
         let hex = include_str!("../../data/games/hex-4x4.json");
         for (name, inside, outside) in
-            [("5x5k4", 8, 0), ("3x3x3", 16, 32), ("2x3x3", 16, 0), (hex, 2, 0), (twins, 1, 15)]
+            [("5x5k4", 8, 0), ("3x3x3", 16, 32), ("2x3x3", 16, 0), (hex, 2, 0), (twins, 2, 14)]
         {
             let start = name.parse::<Game>().unwrap().start();
             let chosen = Subgame::of(start);

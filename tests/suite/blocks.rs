@@ -84,6 +84,8 @@ fn a_scheduler_gets_the_same_files_and_cannot_mix_up_its_runs() {
 
 #[test]
 fn every_cut_into_blocks_gives_the_same_tables_and_a_sound_book() {
+    const FORMATS: [&str; 4] =
+        ["1", "2", r#"4,"ranks":"undecided""#, r#"4,"ranks":"undecided-compressed""#];
     for ((name, row_sets), format) in [
         ("3x4k3", "[[0,3,8,11],[4,7]]"),
         ("3x3k3-misere", "[[0,2,6,8],[4]]"),
@@ -91,7 +93,7 @@ fn every_cut_into_blocks_gives_the_same_tables_and_a_sound_book() {
         ("1x15k3-torus", "[[0,14],[2,12],[4,10],[6,8]]"),
     ]
     .into_iter()
-    .flat_map(|cut| [(cut, 1), (cut, 2)])
+    .flat_map(|cut| FORMATS.map(|format| (cut, format)))
     {
         let (folder, expected) = (TempDir::new().unwrap(), Results::whole(name, Engine::Enumerate));
         let end = game(name).cells() + 1;
@@ -102,7 +104,7 @@ fn every_cut_into_blocks_gives_the_same_tables_and_a_sound_book() {
         let results = Results::of(Analyzer::new(game(name)).work(&folder).memory(1 << 25));
         assert_eq!(snapshot(folder.path()), [], "the user's own folder stays, empty");
         assert!(results.tables() == expected.tables(), "{name}");
-        kinrow(&results.0, "verify . --sample 20000").ok();
+        kinrow(&results.0, "verify . --sample 5000").ok();
     }
 }
 
@@ -122,7 +124,7 @@ fn a_small_budget_goes_to_disk_by_itself_and_as_planned() {
     assert!(!folder.path().join("work").exists());
 
     kinrow(&folder, "analyze 4x5k4 --memory 17M").fails(1, "a higher --memory");
-    kinrow(&folder, "analyze 4x4-exact --work w").fails(2, "only the sweep");
+    kinrow(&folder, "analyze 4x4-exact-gravity --work w").fails(2, "only the sweep");
     assert!(kinrow(&folder, "plan 6x6k4").ok().contains("does not fit"));
 }
 
@@ -197,8 +199,8 @@ fn a_folder_that_is_in_use_or_not_for_this_work_is_refused() {
     kinrow(&folder, "analyze 3x4 --work work").fails(1, "it holds work on 3x3k3");
     kinrow(&folder, "analyze 3x3 --work work --compression 5")
         .fails(1, "and compression 1; give --book-plies");
-    fs::write(&header, read(&header).replace("\"format\":2", "\"format\":4")).unwrap();
-    kinrow(&folder, "analyze 3x3 --work work").fails(1, "format version `4`");
+    fs::write(&header, read(&header).replace("\"format\":4", "\"format\":5")).unwrap();
+    kinrow(&folder, "analyze 3x3 --work work").fails(1, "format version `5`");
     fs::remove_file(header).unwrap();
     kinrow(&folder, "analyze 3x3 --work work").fails(1, "not kinrow's");
 
@@ -241,6 +243,21 @@ fn a_work_folder_of_version_3_resumes_with_its_own_game_alone() {
     kinrow(&folder, &format!("analyze {GAME} --out out --work work")).ok();
     let expected = Results::whole(GAME, kinrow::Engine::Enumerate).text("plies.csv");
     assert_eq!(read(folder.path().join("out/plies.csv")), expected);
+}
+
+#[test]
+fn a_work_folder_of_version_4_resumes_from_its_own_start_alone() {
+    const GAME: &str = "3x4k3-exact --from .x../..../.o..";
+    let folder = TempDir::new().unwrap();
+    copy_fixture(4, folder.path());
+    assert!(!block_files(folder.path(), "rows").is_empty());
+    kinrow(&folder, "analyze 3x4k3-exact --work work").fails(1, "from .x../..../.o..");
+    assert_eq!(kinrow(&folder, &format!("analyze {GAME} --out out --work work")).err, "");
+    kinrow(&folder, &format!("analyze {GAME} --out expected --engine enumerate")).ok();
+    let [found, expected] =
+        ["out", "expected"].map(|out| folder.path().join(out).join("distances.csv"));
+    assert_eq!(read(found), read(expected));
+    kinrow(&folder, "verify out --all").ok();
 }
 
 /// Puts the fixture of a format into `folder`, as `work`.

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use kinrow::{Book, Engine};
+use kinrow::{Analyzer, Book, BookPlies, Engine};
+use serde_json::Value;
 
 use crate::book_bytes::{RawBlock, RawBook};
 use crate::engines::{ENGINES, check_book};
@@ -15,13 +16,30 @@ fn is_quiet(naive: &Naive, grid: &Grid) -> bool {
         after[cell] = mark;
         grid[cell] == b'.' && naive.ends_game(&after, cell)
     };
-    naive.nodes.get(grid).is_some_and(|node| !node.moves.is_empty())
+    let has_line = (0..grid.len()).any(|cell| grid[cell] != b'.' && naive.ends_game(grid, cell));
+    grid.contains(&b'.')
+        && !has_line
         && !(0..grid.len()).any(|cell| threatens(cell, b'x') || threatens(cell, b'o'))
+}
+
+/// The symmetries of a dense book, in the order of their lanes.
+fn lanes(naive: &Naive, header: &Value) -> Vec<Vec<usize>> {
+    let mut all = naive.symmetries_of_the_board();
+    all.sort();
+    let numbers = serde_json::from_value::<Vec<usize>>(header["subgroup"].clone());
+    let on_empty_cells = |g: usize| {
+        let moved = |cell: usize| if naive.start[cell] == b'.' { all[g][cell] } else { cell };
+        Vec::from_iter((0..naive.start.len()).map(moved))
+    };
+    let numbers = numbers.unwrap_or_else(|_| (0..all.len()).collect());
+    let mut lanes = Vec::from_iter(numbers.into_iter().map(on_empty_cells));
+    lanes.sort();
+    lanes
 }
 
 /// The listed fillings of `sets` that have the given stone counts, in their order.
 fn fillings(
-    naive: &Naive,
+    (naive, symmetries): (&Naive, &[Vec<usize>]),
     sets: &[Vec<usize>],
     counts: &[[usize; 2]],
     marks: [u8; 2],
@@ -39,16 +57,18 @@ fn fillings(
     let count = |grid: &Grid, set: &Vec<usize>| {
         b"xo".map(|mark| set.iter().filter(|&&cell| grid[cell] == mark).count())
     };
-    let symmetries = naive.symmetries();
     all.retain(|grid| sets.iter().map(|set| count(grid, set)).eq(counts.iter().copied()));
     all.retain(|grid| symmetries.iter().all(|map| key(&turned(grid, map)) >= key(grid)));
     all.sort_by_key(key);
     all
 }
 
-fn dense_positions(naive: &Naive, row_sets: &[Vec<usize>], block: &RawBlock) -> Vec<Grid> {
-    let mut symmetries = naive.symmetries();
-    symmetries.sort();
+fn dense_positions(
+    naive: &Naive,
+    symmetries: &[Vec<usize>],
+    row_sets: &[Vec<usize>],
+    block: &RawBlock,
+) -> Vec<Grid> {
     let (mut group, mut counts) = ((block.key >> 32) as usize, Vec::new());
     for radix in row_sets.iter().rev().map(|set| set.len() + 1) {
         counts.insert(0, [group / radix % radix, group % radix]);
@@ -56,12 +76,13 @@ fn dense_positions(naive: &Naive, row_sets: &[Vec<usize>], block: &RawBlock) -> 
     }
     let ply = usize::from(block.ply);
     let rest = [0, 1].map(|player| {
-        (ply + 1 - player) / 2 - counts.iter().map(|count| count[player]).sum::<usize>()
+        let in_start = naive.start.iter().filter(|&&mark| mark == b"xo"[player]).count();
+        (ply + 1 - player) / 2 - in_start - counts.iter().map(|count| count[player]).sum::<usize>()
     });
-    let column_cells =
-        (0..naive.start.len()).filter(|cell| !row_sets.concat().contains(cell)).collect();
-    let rows = fillings(naive, row_sets, &counts, *b"xo");
-    let columns = fillings(naive, &[column_cells], &[rest], *b"ox");
+    let in_columns = |cell: &usize| naive.start[*cell] == b'.' && !row_sets.concat().contains(cell);
+    let column_cells = (0..naive.start.len()).filter(in_columns).collect();
+    let rows = fillings((naive, symmetries), row_sets, &counts, *b"xo");
+    let columns = fillings((naive, symmetries), &[column_cells], &[rest], *b"ox");
     let mut positions = Vec::new();
     for tile in
         rows[block.key as u32 as usize..][..block.count as usize].chunks(64 / symmetries.len())
@@ -70,7 +91,7 @@ fn dense_positions(naive: &Naive, row_sets: &[Vec<usize>], block: &RawBlock) -> 
             columns.iter().flat_map(|column| tile.iter().map(move |row| (column, row)))
         {
             let mut seen = Vec::new();
-            for map in &symmetries {
+            for map in symmetries {
                 let grid: Grid =
                     turned(column, map).iter().zip(row).map(|(a, b)| *a.max(b)).collect();
                 if !seen.contains(&grid) && is_quiet(naive, &grid) {
@@ -99,16 +120,16 @@ fn sorted_positions(cells: usize, block: &RawBlock) -> Vec<Grid> {
 /// Checks that the book holds each quiet class once, with its score.
 pub fn check_by_specification(naive: &Naive, file: &[u8]) {
     let book = RawBook::parse(file);
-    let header: serde_json::Value = serde_json::from_slice(&book.header).unwrap();
-    let mut scores = HashMap::new();
+    let header: Value = serde_json::from_slice(&book.header).unwrap();
+    let (symmetries, mut scores) = (lanes(naive, &header), HashMap::new());
     for block in &book.blocks {
         let positions = match serde_json::from_value::<Vec<_>>(header["row_sets"].clone()) {
-            Ok(row_sets) => dense_positions(naive, &row_sets, block),
+            Ok(row_sets) => dense_positions(naive, &symmetries, &row_sets, block),
             Err(_) => sorted_positions(naive.start.len(), block),
         };
         for (grid, &score) in positions.into_iter().zip(&block.bytes) {
             assert!(!scores.contains_key(&grid));
-            scores.extend(naive.symmetries().iter().map(|map| (turned(&grid, map), score as i8)));
+            scores.extend(symmetries.iter().map(|map| (turned(&grid, map), score as i8)));
         }
     }
     for (grid, node) in &naive.nodes {
@@ -135,6 +156,22 @@ fn the_specification_is_enough_to_read_a_book() {
         &Naive::solve("3x4k4"),
         &Results::whole("3x4k4", Engine::Sweep).book_bytes(),
     );
+}
+
+#[test]
+fn the_specification_covers_starts_subgroups_and_exact() {
+    for (name, start) in [
+        ("3x4k3", ".xx./..../.oo."),
+        ("2x2x2k2-maker", "........"),
+        ("3x3x3k3", "xoxo.oxox/........./xoxo.oxox"),
+        ("2x5k2-exact", ".........."),
+    ] {
+        let analyzer = Analyzer::starting_from(game(name).position(start).unwrap());
+        let book =
+            Results::of(analyzer.engine(Engine::Sweep).book_plies(BookPlies::All)).book_bytes();
+        assert_eq!(book[8], 4, "the version");
+        check_by_specification(&Naive::solve_from(name, Some(start)), &book);
+    }
 }
 
 #[test]

@@ -40,5 +40,6 @@ mod solve_cli;
 mod solved;
 mod strategies;
 mod study;
+mod subgames;
 mod support;
 mod variants;

@@ -151,6 +151,12 @@ impl Naive {
 
     /// The cell maps that fix the start: all that mirroring and swapping of axes can generate.
     pub fn symmetries(&self) -> Vec<Vec<usize>> {
+        let mut group = self.symmetries_of_the_board();
+        group.retain(|map| turned(&self.start, map) == self.start);
+        group
+    }
+
+    pub fn symmetries_of_the_board(&self) -> Vec<Vec<usize>> {
         let cells = 0..self.start.len();
         let by = |change: &dyn Fn(&mut [i32; 3])| -> Vec<usize> {
             let image = |cell| {
@@ -179,7 +185,6 @@ impl Naive {
             }
             done += 1;
         }
-        group.retain(|map| turned(&self.start, map) == self.start);
         group
     }
 

@@ -9,6 +9,7 @@ use kinrow::{
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::engines::ENGINES;
 use crate::naive::Verdict;
 use crate::naive_sets::NaiveSets;
 use crate::random_games::RandomGame;
@@ -36,9 +37,7 @@ fn sets_of(game: Game) -> Vec<Vec<usize>> {
 fn check_engines(random: &RandomGame) -> Vec<String> {
     let RandomGame { file, game, naive } = random;
     let whole = |engine| Analyzer::new(*game).engine(engine).book_plies(BookPlies::All);
-    let can_sweep = whole(Engine::Sweep).plan().is_ok();
-    let engines = &[Engine::Enumerate, Engine::Sweep][..1 + usize::from(can_sweep)];
-    let runs = Vec::from_iter(engines.iter().map(|&engine| Results::of(whole(engine))));
+    let runs = ENGINES.map(|engine| Results::of(whole(engine)));
     let (plies, distances, summary) = naive.tables();
     for results in &runs {
         let body = |name| results.text(name).split_once('\n').unwrap().1.to_owned();
@@ -60,21 +59,17 @@ fn check_engines(random: &RandomGame) -> Vec<String> {
     }
     let (keys, rules) = (file.as_object().unwrap().keys(), file["rules"].as_array().unwrap());
     let options = keys.cloned().chain(rules.iter().map(|rule| rule.as_str().unwrap().into()));
-    let large_group = (game.symmetry_maps().len() > 48).then(|| "large group".into());
-    let options = options.chain(large_group);
-    options
-        .flat_map(|option| engines.iter().map(move |engine| format!("{option} {engine}")))
-        .collect()
+    let large_group = (game.symmetry_maps().len() > 48).then(|| "large-group".into());
+    options.chain(large_group).collect()
 }
 
 #[test]
 fn engines_and_books_agree_with_the_naive_solver() {
     let games = seeds().into_par_iter().map(RandomGame::of_seed);
     let shown: BTreeSet<String> = games.flat_map(|random| check_engines(&random)).collect();
-    for option in "board cells k shapes sets x_sets o_sets misere maker torus first".split(' ') {
-        assert!(shown.contains(&format!("{option} sweep")), "{option}");
-    }
-    assert!(shown.contains("setup enumerate") && shown.contains("large group enumerate"));
+    let options =
+        "board cells k shapes sets x_sets o_sets misere maker torus first setup large-group";
+    options.split(' ').for_each(|option| assert!(shown.contains(option), "{option}"));
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn all_variants(boards: &[&str]) -> Vec<String> {
 }
 
 fn sweep_takes(name: &str) -> bool {
-    !["exact", "2x2x"].iter().any(|part| name.contains(part))
+    !(name.contains("exact") && name.contains("gravity"))
 }
 
 #[test]
@@ -117,14 +117,20 @@ fn a_start_opens_the_endgames_of_large_boards() {
         ("8x8k4", wide),
     ] {
         let analyzer = Analyzer::starting_from(game(name).position(start).unwrap());
-        let runs = [BookPlies::All, BookPlies::First(2)]
-            .map(|plies| Results::of(analyzer.clone().book_plies(plies)));
+        let mut runs = Vec::new();
+        for engine in &ENGINES[..if name.contains("gravity") { 1 } else { 2 }] {
+            let run = |plies| Results::of(analyzer.clone().engine(*engine).book_plies(plies));
+            runs.extend([BookPlies::All, BookPlies::First(2)].map(run));
+        }
         check_results(&Naive::solve_from(name, Some(start)), &runs);
-        kinrow(&runs[0].0, "verify .").ok();
+        runs.iter().for_each(|run| drop(kinrow(&run.0, "verify .").ok()));
     }
     // Positions that cannot follow the start, and turned ones, are answered too.
-    let cornered = Results::of(Analyzer::starting_from(game("3x3").position("xo.......").unwrap()));
-    crate::engines::check_book(&Naive::solve("3x3k3"), &cornered.book());
+    let cornered = Analyzer::starting_from(game("3x3").position("xo.......").unwrap());
+    for engine in ENGINES {
+        let book = Results::of(cornered.clone().engine(engine)).book();
+        crate::engines::check_book(&Naive::solve("3x3k3"), &book);
+    }
 }
 
 #[test]

@@ -6,7 +6,8 @@ mod book_bytes;
 
 use book_bytes::RawBook;
 
-const BOOKS: [&[u8]; 5] = [
+const BOOKS: [&[u8]; 6] = [
+    include_bytes!("../../fixtures/v4-dense.kinrow"),
     include_bytes!("../../fixtures/v3-dense.kinrow"),
     include_bytes!("../../fixtures/v3-sorted.kinrow"),
     include_bytes!("../../fixtures/v2-gravity.kinrow"),
@@ -16,7 +17,7 @@ const BOOKS: [&[u8]; 5] = [
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, rest)) = data.split_first() else { return };
-    let bytes = BOOKS.get(usize::from(choice % 6)).map_or(rest.to_vec(), |sound| {
+    let bytes = BOOKS.get(usize::from(choice % 7)).map_or(rest.to_vec(), |sound| {
         let mut book = RawBook::parse(sound);
         rest.as_chunks().0.iter().for_each(|&change| book.mutate(change));
         book.to_file()
