@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::CParameter;
 
 use super::gravity::{self, GravityPlaces};
 use super::stored::StoredLanes;
@@ -20,6 +21,10 @@ use crate::support::error::{Error, Result};
 
 /// The most keys in a sorted block.
 const MOST_KEYS: usize = 1 << 16;
+
+/// Zero leaves the choice to the level.
+const USUAL_MATCHES: [CParameter; 2] = [CParameter::MinMatch(0), CParameter::HashLog(0)];
+const LONG_MATCHES: [CParameter; 2] = [CParameter::MinMatch(7), CParameter::HashLog(10)];
 
 /// A compressed block, ready to be written.
 #[derive(Clone)]
@@ -58,7 +63,10 @@ impl Packer {
     pub const KEYS_PER_BLOCK: usize = 1 << 13;
 
     pub fn dense(self, section: &Section, rows: Range<usize>, scores: &[u8]) -> Result<Block> {
-        Ok(Block::dense(section, rows, self.compress(scores)?))
+        // Among so few different scores, short matches are chance. To pass them over makes the
+        // quickest level both quicker and smaller.
+        let matches = if self.level == 1 { LONG_MATCHES } else { USUAL_MATCHES };
+        Ok(Block::dense(section, rows, self.compress(scores, matches)?))
     }
 
     pub fn gravity(
@@ -69,7 +77,7 @@ impl Packer {
         scores: &[u8],
     ) -> Result<Block> {
         let (key, count) = (gravity::key(centre, rows[0]), rows.len());
-        Ok(Block { ply, key, count, bytes: self.compress(scores)? })
+        Ok(Block { ply, key, count, bytes: self.compress(scores, USUAL_MATCHES)? })
     }
 
     /// `entries` has ascending keys.
@@ -83,13 +91,19 @@ impl Packer {
             }
             raw.push(gap as u8);
         }
-        Ok(Block { ply, key: entries[0].0, count: entries.len(), bytes: self.compress(&raw)? })
+        Ok(Block {
+            ply,
+            key: entries[0].0,
+            count: entries.len(),
+            bytes: self.compress(&raw, USUAL_MATCHES)?,
+        })
     }
 
-    fn compress(self, raw: &[u8]) -> Result<Vec<u8>> {
+    fn compress(self, raw: &[u8], matches: [CParameter; 2]) -> Result<Vec<u8>> {
         thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
         let packed = COMPRESSOR.with_borrow_mut(|compressor| {
             compressor.set_compression_level(self.level)?;
+            matches.into_iter().try_for_each(|parameter| compressor.set_parameter(parameter))?;
             compressor.compress(raw)
         });
         let mut packed =
