@@ -21,7 +21,22 @@ pub(super) struct ColumnSolver<'a, S: Simd> {
     pub lined: u8x64<S>,
 }
 
+/// A threat outlasts every move but one, so of this many it shows after at least one.
+pub(super) const TELLING_MOVES: usize = 2;
+
 impl<S: Simd> ColumnSolver<'_, S> {
+    /// The lanes of a `column` in which the opponent threatens, and so wins `at_once` after some move.
+    /// It must have [`TELLING_MOVES`].
+    #[inline(always)]
+    pub fn threatened(self, column: usize, at_once: u8x64<S>) -> u64 {
+        let mut lanes = 0;
+        for step in &self.moves[column * self.each..][..TELLING_MOVES] {
+            let child = load(at_once.simd, &self.next_columns[step.child()]);
+            lanes |= shuffled(child, &self.shuffles[step.symmetry()]).simd_eq(at_once).to_bitmask();
+        }
+        lanes
+    }
+
     /// Solves the columns from `first` on in place: `ranks` arrives with the least rank that a move
     /// in the row half leads to, and leaves with the columns' own. `lined` has their lanes with a line.
     #[inline(always)]

@@ -10,7 +10,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::column::ColumnSolver;
+use super::column::{ColumnSolver, TELLING_MOVES};
 use super::counter::Counter;
 use super::kept::keep_lanes;
 use super::ranks::{Ranks, Shape};
@@ -89,6 +89,10 @@ impl Vectorised for Band<'_> {
             row_moves: RowMoves::new(layout, section, self.shuffles, self.children),
             counter: Counter::new(ranks),
         };
+        let column_moves =
+            layout.columns.moves(section.column_group, layout.game.mover_at(section.ply));
+        let needs_threats =
+            self.keeps.quiet && column_moves.len() < TELLING_MOVES * section.columns;
         let next = next.map(|next| Shape::of(layout, &next)).unwrap_or_default();
         let tiles = self.solved.chunks_mut(side * kernel.shape.chunks_per_row());
         let stretch_rows = layout.stretch_rows(section);
@@ -98,7 +102,7 @@ impl Vectorised for Band<'_> {
             kernel.row_moves.load(rows.clone());
             kernel.tile.load(rows);
             kernel.tile.find_reached(self.reach);
-            if let Some(waiting) = kernel.threatening().filter(|_| self.keeps.quiet) {
+            if let Some(waiting) = kernel.threatening().filter(|_| needs_threats) {
                 kernel.tile.find_threats(waiting);
             }
             let (best, width) =
@@ -199,7 +203,14 @@ impl<S: Simd> Kernel<'_, S> {
                 not_inlined(
                     simd,
                     #[inline(always)]
-                    || self.keep_quiet(keys, columns, &mut scratch.quiet[stretch]),
+                    || {
+                        self.keep_quiet(
+                            (solver, strip * STRIP),
+                            keys,
+                            columns,
+                            &mut scratch.quiet[stretch],
+                        )
+                    },
                 );
             }
             self.counter.count_ranks(simd, &self.tile, keys, irregular, columns);
@@ -211,16 +222,29 @@ impl<S: Simd> Kernel<'_, S> {
         }
     }
 
+    /// The `solver` has just solved these `columns`, from its `first` on.
     #[inline(always)]
-    fn keep_quiet(&self, keys: &[ColumnKey], columns: &[Chunk], quiet: &mut Vec<u8>) {
+    fn keep_quiet(
+        &self,
+        (solver, first): (ColumnSolver<S>, usize),
+        keys: &[ColumnKey],
+        columns: &[Chunk],
+        quiet: &mut Vec<u8>,
+    ) {
         let (masks, mut lanes) = (self.tile.masks(), [0; STRIP]);
-        let threats = self.threatening().map(|player| self.tile.threats(player));
-        let at_once = u8x64::splat(self.simd, self.ranks.highest());
-        for ((lanes, &key), ranks) in lanes.iter_mut().zip(keys).zip(columns) {
+        let (waiting, at_once) =
+            (self.threatening(), u8x64::splat(self.simd, self.ranks.highest()));
+        for (column, ((lanes, &key), ranks)) in
+            (first..).zip(lanes.iter_mut().zip(keys).zip(columns))
+        {
             *lanes = masks.classes(key).first & !masks.lined(key);
-            if let Some(threats) = threats {
-                *lanes &= !(threats.of(key) | load(self.simd, ranks).simd_eq(at_once).to_bitmask());
-            }
+            let Some(waiting) = waiting else { continue };
+            let threatened = match solver.each >= TELLING_MOVES {
+                // The next ply has one rank less.
+                true => solver.threatened(column, at_once - 1),
+                false => self.tile.threats(waiting).of(key),
+            };
+            *lanes &= !(threatened | load(self.simd, ranks).simd_eq(at_once).to_bitmask());
         }
         keep_lanes(self.simd, &lanes[..keys.len()], columns, quiet);
     }
