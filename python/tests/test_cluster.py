@@ -73,7 +73,7 @@ def test_a_worker_is_killed_in_mid_run(tmp_path, start):
 def test_one_command_starts_a_local_cluster(tmp_path, start):
     assert start("kinrow-cluster", "4x4k3", "--out", "out", "--workers", "2").wait(300) == 0
     check(tmp_path / "out", "4x4k3")
-    assert start("kinrow-cluster", "4x4-exact").wait(300) == 2
+    assert start("kinrow-cluster", "4x4-gravity-exact").wait(300) == 2
 
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
