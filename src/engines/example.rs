@@ -20,7 +20,12 @@ pub(crate) struct Example {
 
 type Pair = (u64, u64);
 
-pub(crate) enum ExampleOrder {
+pub(crate) struct ExampleOrder {
+    start: Position,
+    by: Parts,
+}
+
+enum Parts {
     Halves(Box<Halves>),
     /// Under gravity, of the image that comes first: by the centre, then the left wing's stone
     /// counts in descending order, then the filling of each wing.
@@ -29,7 +34,7 @@ pub(crate) enum ExampleOrder {
 
 /// By the row half's stone counts, then the listed filling of each half. A sweep under a subgroup
 /// meets a class several times, and the first of them counts.
-pub(crate) struct Halves {
+struct Halves {
     subgame: Subgame,
     rows: Cells,
     /// Symmetries that take a board to each of those entries, with the cells that go to the rows.
@@ -38,20 +43,26 @@ pub(crate) struct Halves {
 
 impl ExampleOrder {
     pub fn of(start: Position) -> Self {
-        if start.game().rules().gravity {
-            Self::Thirds(Thirds::of(start.game()))
+        let by = if start.game().rules().gravity {
+            Parts::Thirds(Thirds::of(start.game()))
         } else {
-            Self::Halves(Halves::of(start).into())
-        }
+            Parts::Halves(Halves::of(start).into())
+        };
+        Self { start, by }
     }
 
-    /// Replaces `best` if `board`, which stands for its class, comes before it.
+    /// Replaces `best` if the class of `board` comes before it. A class is shown by its least board.
     #[inline]
     pub fn offer(&self, best: &mut Option<Example>, board: Board, score: Score) {
         let group = self.group(board);
         if best.is_none_or(|best| (score, group) <= (best.score, best.group)) {
             let (row, column) = self.fillings(board);
-            *best = Example::first(*best, Some(Example { score, group, row, column, board }));
+            let place = |it: Example| (it.score, it.group, it.row, it.column);
+            if best.is_none_or(|best| (score, group, row, column) <= place(best)) {
+                let symmetries = self.start.game().symmetries();
+                let board = symmetries.least_image(board, symmetries.fixing(self.start.board()));
+                *best = Example::first(*best, Some(Example { score, group, row, column, board }));
+            }
         }
     }
 
@@ -65,9 +76,9 @@ impl ExampleOrder {
     /// Cheap, and enough to turn most positions down.
     #[inline]
     fn group(&self, board: Board) -> Pair {
-        match self {
-            Self::Halves(halves) => halves.group(board),
-            Self::Thirds(thirds) => {
+        match &self.by {
+            Parts::Halves(halves) => halves.group(board),
+            Parts::Thirds(thirds) => {
                 let centre = |image| thirds.centre.filling(image).0;
                 (centre(board).min(centre(thirds.mirror(board))), 0)
             }
@@ -75,9 +86,9 @@ impl ExampleOrder {
     }
 
     fn fillings(&self, board: Board) -> (Pair, Pair) {
-        match self {
-            Self::Halves(halves) => halves.fillings(board),
-            Self::Thirds(thirds) => {
+        match &self.by {
+            Parts::Halves(halves) => halves.fillings(board),
+            Parts::Thirds(thirds) => {
                 let place = |image| {
                     let [centre, row, column] = [thirds.centre, thirds.left, thirds.right]
                         .map(|strip| strip.filling(image));

@@ -35,12 +35,7 @@ impl Sweep {
                 for board in lanes.map(|lane| layout.board(section, row, column, lane)) {
                     // Under `exact` a board has a score even if no game leads to it.
                     if game.can_follow(start, board)? {
-                        let fixing = game.symmetries().fixing(start);
-                        self.examples.offer(
-                            best,
-                            game.symmetries().least_image(board, fixing),
-                            score,
-                        );
+                        self.examples.offer(best, board, score);
                         found = true;
                     }
                 }

@@ -4,7 +4,6 @@ use super::grid::Grid;
 use super::lists::Branch;
 use super::outline::Section;
 use crate::dense::LANES;
-use crate::dense::gravity::Thirds;
 use crate::engines::Example;
 use crate::engines::example::ExampleOrder;
 use crate::game::Score;
@@ -40,7 +39,6 @@ pub(super) fn offer_first(
     let (row, column) = (first_row..section.rows).find_map(find).expect("it has been counted");
     let row = branch.rows.list(section.row_group).fillings[row];
     let column = branch.columns.list(section.column_group).fillings[column];
-    let board =
-        thirds.game.symmetries().canonical(thirds.board(branch.outline.centre, row, column));
-    ExampleOrder::Thirds(Thirds::of(thirds.game)).offer(best, board, score);
+    let board = thirds.board(branch.outline.centre, row, column);
+    ExampleOrder::of(thirds.game.start()).offer(best, board, score);
 }
