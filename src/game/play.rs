@@ -52,6 +52,11 @@ impl Game {
         self.0.scanner.scan(board)
     }
 
+    #[inline]
+    pub(crate) fn scan_each<'a>(self, boards: impl Iterator<Item = (Board, &'a mut [Scan; 2])>) {
+        self.0.scanner.scan_each(boards);
+    }
+
     pub(crate) fn has_line(self, board: Board, player: Player) -> bool {
         self.scan(board)[player as usize].has_line
     }

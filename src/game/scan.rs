@@ -41,12 +41,28 @@ impl Scanner {
     /// For X and for O.
     #[inline]
     pub fn scan(&self, board: Board) -> [Scan; 2] {
+        dispatch!(self.level, simd => self.scan_with(simd, board))
+    }
+
+    /// The same for many boards, which spares a call and a copy for each.
+    #[inline]
+    pub fn scan_each<'a>(&self, boards: impl Iterator<Item = (Board, &'a mut [Scan; 2])>) {
+        dispatch!(self.level, simd => {
+            for (board, scans) in boards {
+                *scans = self.scan_with(simd, board);
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn scan_with<S: Simd>(&self, simd: S, board: Board) -> [Scan; 2] {
         let [x, o] = &self.lines;
         match &self.both {
-            Some(lines) => dispatch!(self.level, simd => Self::scan_both(simd, lines, board)),
-            None => dispatch!(self.level, simd => {
-                [Self::scan_one(simd, x, board.x, board.o), Self::scan_one(simd, o, board.o, board.x)]
-            }),
+            Some(lines) => Self::scan_both(simd, lines, board),
+            None => [
+                Self::scan_one(simd, x, board.x, board.o),
+                Self::scan_one(simd, o, board.o, board.x),
+            ],
         }
     }
 

@@ -161,9 +161,7 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
     ) {
         batch.clear();
         batch.extend(keys.map(|key| (self.keys.unpack(key), Default::default())));
-        for (images, scans) in batch {
-            *scans = self.game.scan(images.board);
-        }
+        self.game.scan_each(batch.iter_mut().map(|(images, scans)| (images.board, scans)));
     }
 
     /// Copies the words that `pick` finds into a tight list. Also says how many each piece gave.
