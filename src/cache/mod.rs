@@ -9,11 +9,13 @@ mod growing;
 mod keyed;
 #[cfg(test)]
 mod model;
+mod regions;
 mod table;
 mod word;
 
 pub(crate) use bounds::{Bounds, BoundsCache};
 pub(crate) use growing::{GrowingCache, Remember, next_size};
 pub(crate) use keyed::{KEY_BITS, Keyed, KeyedCache};
+pub(crate) use regions::{Regions, Shares};
 pub(crate) use table::{Full, KeyTable};
 pub(crate) use word::Word;

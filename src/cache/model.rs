@@ -4,22 +4,34 @@ use std::sync::Arc;
 
 use loom::sync::atomic::AtomicU64;
 
-use super::{Full, KeyTable};
+use super::{Full, KeyTable, Regions, Shares};
 
 type Checked<'a> = KeyTable<'a, u64, AtomicU64>;
 
+type Check = fn(&[Result<usize, Full>], &[AtomicU64]);
+
+fn race(len: usize, keys: &'static [u64], check: Check) {
+    race_in(Shares::new(1).divide(len), len, keys, check);
+}
+
 /// Inserts each key on a thread of its own, then hands the results and the slots to `check`.
-fn race(len: usize, keys: &'static [u64], check: fn(&[Result<usize, Full>], &[AtomicU64])) {
-    loom::model(move || {
+fn race_in(regions: Regions, len: usize, keys: &'static [u64], check: Check) {
+    let (regions, mut model) = (Arc::new(regions), loom::model::Builder::new());
+    // A walk through a full table is long.
+    model.max_branches = 10_000;
+    model.check(move || {
         let slots = Arc::new((0..len).map(|_| AtomicU64::new(0)).collect::<Vec<_>>());
         let spawn = |&key: &u64| {
-            let slots = Arc::clone(&slots);
-            loom::thread::spawn(move || Checked::over(&slots).insert(key, key as u8))
+            let (slots, regions) = (Arc::clone(&slots), Arc::clone(&regions));
+            loom::thread::spawn(move || {
+                Checked::in_regions(&slots, &regions).insert(key, key as u8)
+            })
         };
         let threads: Vec<_> = keys.iter().map(spawn).collect();
         let places: Vec<_> = threads.into_iter().map(|thread| thread.join().unwrap()).collect();
+        let table = Checked::in_regions(&slots, &regions);
         for (&key, place) in keys.iter().zip(&places) {
-            assert_eq!(Checked::over(&slots).get(key), place.is_ok().then_some(key as u8));
+            assert_eq!(table.get(table.place(key)), place.is_ok().then_some(key as u8));
         }
         check(&places, &slots);
     });
@@ -58,6 +70,18 @@ fn the_key_that_finds_no_room_is_reported() {
 }
 
 #[test]
+fn a_key_that_spills_from_its_region_races_with_the_next_one_s() {
+    const IN_THE_SECOND: u64 = 1 << 16;
+    let shares = Shares::new(2);
+    [0, IN_THE_SECOND, IN_THE_SECOND].into_iter().for_each(|key| shares.add(key));
+    // The first region has one slot, and the second has two.
+    race_in(shares.divide(3), 3, &[0, 1, IN_THE_SECOND], |places, slots| {
+        assert!(places[0] == Ok(0) || places[1] == Ok(0));
+        assert_eq!(stored(slots), [0, 1, IN_THE_SECOND]);
+    });
+}
+
+#[test]
 fn a_reader_sees_a_key_whole_or_not_at_all() {
     loom::model(|| {
         let slots = Arc::new([AtomicU64::new(0), AtomicU64::new(0)]);
@@ -65,8 +89,8 @@ fn a_reader_sees_a_key_whole_or_not_at_all() {
         let writer = loom::thread::spawn(move || Checked::over(&*shared).insert(2, 22));
         let table = Checked::over(&*slots);
         table.insert(5, 55).unwrap();
-        assert!([None, Some(22)].contains(&table.get(2)));
-        assert_eq!(table.get(5), Some(55));
+        assert!([None, Some(22)].contains(&table.get(table.place(2))));
+        assert_eq!(table.get(table.place(5)), Some(55));
         writer.join().unwrap().unwrap();
     });
 }

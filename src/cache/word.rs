@@ -1,6 +1,6 @@
 //! The two widths of a slot.
 
-use std::ops::{Add, BitOr, Div, Rem, Shl, Shr};
+use std::ops::{Add, BitOr, Shl, Shr};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,8 +16,6 @@ pub(crate) trait Word:
     + From<u16>
     + Into<u128>
     + Add<Output = Self>
-    + Div<Output = Self>
-    + Rem<Output = Self>
     + BitOr<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>

@@ -7,13 +7,18 @@
 use rayon::prelude::*;
 
 use super::census::Census;
+use super::keys::Keys;
 use super::{BATCH, Enumerator, TASK, slots_for};
 use crate::book::{Block, Packer};
-use crate::cache::{KeyTable, Word};
+use crate::cache::{KeyTable, Regions, Shares, Word};
 use crate::engines::{BookSink, Count, PlyTally};
 use crate::game::{Board, Cells, Glance, Score};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
+
+/// The regions for a solved layer are sized by one key in so many, and have this many slots each.
+const SAMPLE_STEP: usize = 4;
+const SAMPLED_REGION: usize = 1024;
 
 fn solved<W: Word>(key: W, score: Score) -> W {
     key << 8 | u16::from(score.0 as u8).into()
@@ -32,16 +37,16 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
         progress: &dyn Progress,
     ) -> Result<()> {
         progress.begin("solving", self.layers.iter().map(|layer| layer.len() as u64).sum());
-        let mut slots = 0;
+        let (mut slots, mut regions) = (0, Shares::new(1).divide(0));
         while let Some(mut layer) = self.layers.pop() {
             let tally = &mut plies[self.layers.len()];
-            let (ply, table) = (tally.ply, KeyTable::over(&self.slots[..slots]));
+            let (ply, table) = (tally.ply, KeyTable::in_regions(&self.slots[..slots], &regions));
             let tasks = layer.par_chunks_mut(TASK).map(|words| {
                 progress.step(words.len() as u64).map(|()| self.solve_task(ply, words, &table))
             });
             *tally = std::mem::take(tally)
                 .merge(tasks.try_reduce(|| PlyTally::new(ply), |a, b| Ok(a.merge(b)))?);
-            slots = self.publish(&layer)?;
+            (slots, regions) = self.publish(&layer)?;
             if let Some(packer) = book.packer_for(ply) {
                 self.pack(ply, &mut layer, packer, progress)?
                     .iter()
@@ -64,8 +69,7 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
                     _ => self.game.playable(parent.board),
                 };
                 for cell in moves.iter() {
-                    let child = self.keys.child(parent, mover, cell);
-                    next.prefetch(child);
+                    let child = next.place(self.keys.child(parent, mover, cell));
                     children.push((child, index as u8, cell as u8));
                 }
             }
@@ -92,19 +96,26 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
         }
     }
 
-    /// Puts a solved layer into the table, and returns how many slots that uses.
-    fn publish(&mut self, layer: &[W]) -> Result<usize> {
+    /// Puts a solved layer into the table, and returns how many slots that uses, and their regions.
+    fn publish(&mut self, layer: &[W]) -> Result<(usize, Regions)> {
         // The forward pass got this layer into the slots that there are.
         let mut slots = slots_for(layer.len() as f64).min(self.slots.len());
+        let shares = Shares::new(slots / SAMPLED_REGION);
+        layer
+            .par_iter()
+            .step_by(SAMPLE_STEP)
+            .with_min_len(TASK)
+            .for_each(|&word| shares.add(key_and_score(word).0));
         loop {
+            let regions = shares.divide(slots);
             self.clear_table(slots, size_of_val(layer))?;
-            let table = KeyTable::<W>::over(&self.slots[..slots]);
+            let table = KeyTable::<W>::in_regions(&self.slots[..slots], &regions);
             let insert = |&word| {
                 let (key, score) = key_and_score(word);
                 table.insert(key, score.0 as u8).is_ok()
             };
             if layer.par_chunks(TASK).all(|words| words.iter().all(insert)) {
-                return Ok(slots);
+                return Ok((slots, regions));
             }
             slots *= 2;
         }
@@ -118,11 +129,13 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
         packer: Packer,
         progress: &dyn Progress,
     ) -> Result<Vec<Block>> {
-        let forced = W::truncate(u128::MAX);
+        let (forced, of_book) = (W::truncate(u128::MAX), Keys::<W, N>::of_book(self.start));
         layer.par_iter_mut().with_min_len(TASK).for_each(|word| {
-            let board = self.keys.unpack(key_and_score(*word).0).board;
+            let (key, score) = key_and_score(*word);
+            let images = of_book.unpack(key);
+            let (board, in_book) = (images.board, solved(of_book.least(images), score));
             let is_quiet = self.game.glance_at(board, ply, self.game.scan(board)) == Glance::Quiet;
-            *word = std::hint::select_unpredictable(is_quiet, *word, forced);
+            *word = std::hint::select_unpredictable(is_quiet, in_book, forced);
         });
         let (mut quiet, _) = self.gather(layer, |&word| (word != forced).then_some(word))?;
         quiet.par_sort_unstable();

@@ -7,13 +7,18 @@ use rayon::prelude::*;
 
 use super::census::Census;
 use super::{BATCH, Enumerator, PIECE, TASK, cut, growth, slots_for};
-use crate::cache::{Full, KeyTable, Word};
+use crate::cache::{Full, KeyTable, Regions, Shares, Word};
 use crate::engines::estimate::GameSize;
 use crate::engines::{Count, Games, PlyTally};
-use crate::game::{Cells, Glance};
+use crate::game::{Board, Cells, Glance, Player, Scan};
 use crate::support::error::{Error, Result};
 use crate::support::memory::{Buffer, prefetch};
 use crate::support::progress::Progress;
+
+/// The regions for a ply are sized by the children of one parent in so many. With this many slots
+/// each, that is right to a tenth or so.
+const SAMPLE_STEP: usize = 32;
+const SAMPLED_REGION: usize = 4096;
 
 /// The move sequences that reach each slot's class. The high words, rarely touched, lie apart.
 struct PathCounters {
@@ -90,12 +95,14 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
         paths: Option<&[u128]>,
         progress: &dyn Progress,
     ) -> Result<(PlyTally, usize, Option<PathCounters>)> {
+        let shares = self.sample_children(slots);
         loop {
+            let regions = shares.divide(slots);
             let for_paths = paths.map_or(0, |paths| (paths.len() + slots) * size_of::<u128>());
             self.clear_table(slots, for_paths)?;
             self.check_room(for_paths)?;
             let counters = paths.map(|_| PathCounters::new(slots)).transpose()?;
-            match self.expand(slots, paths.zip(counters.as_ref()), progress) {
+            match self.expand((slots, &regions), paths.zip(counters.as_ref()), progress) {
                 Ok(tally) => return Ok((tally, slots, counters)),
                 Err(Halt::TableFull) => slots *= 2,
                 Err(Halt::Failed(error)) => return Err(error),
@@ -103,15 +110,33 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
         }
     }
 
+    /// How the children of the newest layer fall into the regions of so many slots.
+    fn sample_children(&self, slots: usize) -> Shares {
+        let (layer, ply) =
+            (&self.layers[self.layers.len() - 1], self.start.ply() + self.layers.len() - 1);
+        let (mover, shares) = (self.game.mover_at(ply), Shares::new(slots / SAMPLED_REGION));
+        layer.par_iter().step_by(SAMPLE_STEP).with_min_len(TASK).for_each(|&key| {
+            let parent = self.keys.unpack(key);
+            let scans = self.game.scan(parent.board);
+            if !scans[mover.opponent() as usize].has_line {
+                let moves = self.moves_to_list(parent.board, mover, &scans).iter();
+                moves.for_each(|cell| shares.add(self.keys.child(&parent, mover, cell)));
+            }
+        });
+        shares
+    }
+
     fn expand(
         &mut self,
-        slots: usize,
+        (slots, regions): (usize, &Regions),
         paths: Option<(&[u128], &PathCounters)>,
         progress: &dyn Progress,
     ) -> Result<PlyTally, Halt> {
         let mut layer = self.layers.pop().expect("there is the start's");
-        let (ply, table) =
-            (self.start.ply() + self.layers.len(), KeyTable::over(&self.slots[..slots]));
+        let (ply, table) = (
+            self.start.ply() + self.layers.len(),
+            KeyTable::in_regions(&self.slots[..slots], regions),
+        );
         let tasks = layer.par_chunks_mut(TASK).enumerate().map(|(task, parents)| {
             let paths = paths.map(|(paths, counters)| (&paths[task * TASK..], counters));
             progress.step(parents.len() as u64).map_err(Halt::Failed)?;
@@ -150,25 +175,28 @@ impl<W: Word, const N: usize> Enumerator<W, N> {
                         census.tally.games.by_full_board += reaching;
                     }
                 }
-                let wanted =
-                    self.in_order(parent.board.of(mover)) | scans[mover as usize].completing;
-                for cell in (self.game.playable(parent.board) & wanted).iter() {
-                    let child = self.keys.child(parent, mover, cell);
-                    table.prefetch(child);
+                for cell in self.moves_to_list(parent.board, mover, scans).iter() {
+                    let child = table.place(self.keys.child(parent, mover, cell));
                     if let Some((_, counters)) = paths {
-                        prefetch(&counters.low[child.home(counters.low.len())]);
+                        prefetch(&counters.low[child.home]);
                     }
                     children.push((child, index));
                 }
             }
             for (child, index) in children.drain(..) {
-                let slot = table.insert(child, 0)?;
+                let slot = table.insert_placed(child, 0)?;
                 if let Some((paths, counters)) = paths {
                     counters.add(slot, paths[index]);
                 }
             }
         }
         Ok(census.finish())
+    }
+
+    #[inline(always)]
+    fn moves_to_list(&self, board: Board, mover: Player, scans: &[Scan; 2]) -> Cells {
+        self.game.playable(board)
+            & (self.in_order(board.of(mover)) | scans[mover as usize].completing)
     }
 
     /// The cells that are not in an earlier orbit than any of these `stones` played since the start.

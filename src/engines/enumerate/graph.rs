@@ -150,7 +150,8 @@ impl<'a, W: Word, const N: usize> Graph<'a, W, N> {
     /// The score in `other` of the class that a node of this graph stands for.
     pub fn score_in(&self, other: &Self, node: &Node) -> Option<Score> {
         let key = KeyTable::<W>::key_in(&self.plies[node.depth][node.slot])?;
-        Some(other.score(node.depth, KeyTable::<W>::over(&other.plies[node.depth]).slot_of(key)?))
+        let table = KeyTable::<W>::over(&other.plies[node.depth]);
+        Some(other.score(node.depth, table.slot_of(table.place(key))?))
     }
 
     /// Computes something for the start from the same for every class below it.
@@ -161,8 +162,8 @@ impl<'a, W: Word, const N: usize> Graph<'a, W, N> {
             self.check_room((next.len() + self.plies[depth].len()) * size_of::<T>())?;
             next = self.map(depth, |node| combine(node, &next))?;
         }
-        let start = KeyTable::<W>::over(&self.plies[0]).slot_of(W::ZERO);
-        Ok(next[start.expect("the start is in its graph")])
+        let first = KeyTable::<W>::over(&self.plies[0]);
+        Ok(next[first.slot_of(first.place(W::ZERO)).expect("the start is in its graph")])
     }
 
     fn map<T: Zeroed>(&self, depth: usize, value: impl Fn(&Node) -> T + Sync) -> Result<Buffer<T>> {
@@ -182,10 +183,8 @@ impl<'a, W: Word, const N: usize> Graph<'a, W, N> {
                 continue;
             };
             let moves = self.moves(depth, &images);
-            keys.extend(
-                moves.unwrap_or_default().iter().map(|cell| self.keys.child(&images, mover, cell)),
-            );
-            keys.iter().for_each(|&key| next.prefetch(key));
+            let child = |cell| next.place(self.keys.child(&images, mover, cell));
+            keys.extend(moves.unwrap_or_default().iter().map(child));
             children.clear();
             children.extend(
                 keys.drain(..).map(|key| next.slot_of(key).expect("every child is listed")),

@@ -1,15 +1,18 @@
 //! Exact keys, kept for all the symmetric images of a board at once.
 //!
-//! A key is the board's [number](Board::number) over the cells that the start leaves empty. A stone
-//! adds a constant to each image's number, so a child's key costs `N` additions and a minimum.
+//! A key has a digit in base 3 for each cell that the start leaves empty, five to a byte. The cells
+//! go orbit by orbit, so the high bytes tell a part of the board that looks alike from all sides.
+//! The least image then seldom changes with a stone in the low bytes, and the child stays in its
+//! parent's [region](crate::cache::Regions).
+//!
+//! A stone adds a constant to each image's number, so a child's key costs `N` additions and a minimum.
 //! Where a game has more than `N` symmetries, the other images are added up stone by stone.
 
 use crate::cache::{KeyTable, Word};
 use crate::game::{Board, Player, Position};
 
-/// Keys are taken apart this many digits at a time.
+/// In a byte of a key.
 const DIGITS: usize = 5;
-const RADIX: u16 = 3_u16.pow(DIGITS as u32);
 
 /// The most images that are kept with a board: those of a cube.
 const MOST_KEPT: usize = 48;
@@ -29,8 +32,8 @@ pub(super) struct Width {
 
 impl Width {
     pub fn of(start: Position) -> Self {
-        let is_narrow = 3_u128.pow((start.game().last_ply() - start.ply()) as u32)
-            <= KeyTable::<u64>::KEY_LIMIT;
+        let bytes = (start.game().last_ply() - start.ply()).div_ceil(DIGITS);
+        let is_narrow = 1 << (8 * bytes) <= KeyTable::<u64>::KEY_LIMIT + 1;
         Self { is_narrow, symmetries: start.game().symmetries().fixing(start.board()).count() }
     }
 
@@ -86,12 +89,27 @@ pub(super) struct Keys<W, const N: usize> {
 
 impl<W: Word, const N: usize> Keys<W, N> {
     pub fn new(start: Position) -> Self {
+        Self::with_units(start, |digit, _| {
+            3_u128.pow((digit % DIGITS) as u32) << (digit / DIGITS * 8)
+        })
+    }
+
+    /// These unpack the same keys, but into the [numbers](Board::number) that a book goes by.
+    pub fn of_book(start: Position) -> Self {
+        let empty = start.game().all() - start.board().occupied();
+        Self::with_units(start, |_, cell| Board::EMPTY.with(Player::X, cell).number(empty))
+    }
+
+    /// `unit_of(digit, cell)` is what a stone of X there adds to a number.
+    fn with_units(start: Position, unit_of: impl Fn(usize, usize) -> u128) -> Self {
         let (game, board) = (start.game(), start.board());
         let fixing: Vec<usize> = game.symmetries().fixing(board).collect();
-        let empty = game.all() - board.occupied();
+        let orbits = game.symmetries().orbits().into_iter().rev();
+        let empty: Vec<usize> =
+            orbits.flat_map(|orbit| ((orbit & game.all()) - board.occupied()).iter()).collect();
         let mut unit = vec![W::ZERO; game.cells()];
-        for cell in empty.iter() {
-            unit[cell] = W::truncate(Board::EMPTY.with(Player::X, cell).number(empty));
+        for (digit, &cell) in empty.iter().enumerate() {
+            unit[cell] = W::truncate(unit_of(digit, cell));
         }
         let stone = |player, cell: usize, symmetries: &[usize]| {
             let numbers = std::array::from_fn(|n| {
@@ -116,7 +134,7 @@ impl<W: Word, const N: usize> Keys<W, N> {
             }
             part
         };
-        let parts = empty.iter().collect::<Vec<_>>().chunks(DIGITS).map(part).collect();
+        let parts = empty.chunks(DIGITS).map(part).collect();
         Self { start: Images::of_start(board), symmetries: fixing.len(), stones, further, parts }
     }
 
@@ -124,8 +142,8 @@ impl<W: Word, const N: usize> Keys<W, N> {
     pub fn unpack(&self, mut key: W) -> Images<W, N> {
         let mut images = self.start;
         for part in &self.parts {
-            images = images.plus(&part[(key % RADIX.into()).into() as usize]);
-            key = key / RADIX.into();
+            images = images.plus(&part[usize::from(key.into() as u8)]);
+            key = key >> 8;
         }
         images
     }
@@ -133,7 +151,11 @@ impl<W: Word, const N: usize> Keys<W, N> {
     /// The key of the class that a stone of `player` on `cell` leads to.
     #[inline(always)]
     pub fn child(&self, parent: &Images<W, N>, player: Player, cell: usize) -> W {
-        let Images { board, numbers } = parent.plus(&self.stones[player as usize][cell]);
+        self.least(parent.plus(&self.stones[player as usize][cell]))
+    }
+
+    #[inline(always)]
+    pub fn least(&self, Images { board, numbers }: Images<W, N>) -> W {
         let least = numbers.into_iter().fold(numbers[0], W::min);
         if self.has_further() { self.further_numbers(board).fold(least, W::min) } else { least }
     }
