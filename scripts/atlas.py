@@ -16,6 +16,7 @@ from pathlib import Path
 from project import ROOT, Row, build_kinrow, fill_in, markdown_table, read_rows, replace_file
 
 ATLAS = ROOT / "data" / "atlas"
+PUBLISHED = ROOT / "data" / "reference" / "published.csv"
 RECTANGLES = [(r, c) for r in range(3, 6) for c in range(r, 9) if r * c <= 25]
 
 
@@ -48,8 +49,17 @@ class Entry:
 
 
 BEYOND_MEMORY = Entry((4, 7), 4)
+CUBES = [Entry((3, 3, 3), 3), Entry((3, 3, 3), 3, "misere")]
 CONNECT_FOUR = Entry((6, 7), 4, "gravity")
 CONNECT_FOUR_TABLES = ["distances.csv", "openings.csv", "first_moves.csv", "longest_wins.csv"]
+
+# Quantities of published.csv, and the term of each as awk finds it in a line of plies.csv.
+SEQUENCES = {
+    "classes per ply that x wins": "$1 % 2 ? $11 : $9",
+    "classes per ply that o wins": "$1 % 2 ? $9 : $11",
+    "classes per ply": "$7",
+    "classes per ply that are finished": "$8",
+}
 
 
 def entries() -> Iterator[Entry]:
@@ -59,9 +69,8 @@ def entries() -> Iterator[Entry]:
     solids: list[tuple[int, ...]] = [(2, 2, 3), (2, 2, 4), (2, 3, 3)]
     for rule in ["", "misere", "maker", "torus"]:
         yield from every_k([*RECTANGLES, *solids], rule)
-    yield BEYOND_MEMORY
-    # These need the enumerator, which reaches fewer cells.
-    yield from every_k([(r, c) for r, c in RECTANGLES if r * c <= 18], "exact")
+    yield from [*CUBES, BEYOND_MEMORY]
+    yield from every_k([*RECTANGLES], "exact")
     upright = {*RECTANGLES, *((c, r) for r, c in RECTANGLES)}
     yield from every_k(sorted((r, c) for r, c in upright if r * c <= 21), "gravity")
     large = [(r, c) for r in range(4, 10) for c in range(4, 10) if 21 < r * c <= 36]
@@ -92,7 +101,7 @@ def confirmed_games(summaries: dict[str, Row]) -> dict[str, set[str]]:
         "games drawn": "games_drawn",
     }
     confirmed: dict[str, set[str]] = {}
-    for fact in read_rows(ROOT / "data" / "reference" / "published.csv"):
+    for fact in read_rows(PUBLISHED):
         ours, column = summaries.get(fact["game"]), columns.get(fact["quantity"])
         if ours and column:
             found = " ".join(ours[name] for name in column.split())
@@ -120,6 +129,24 @@ def winner_tables(summaries: dict[str, Row]) -> str:
         table = markdown_table(["Board", *(f"K = {k}" for k in ks)], rows)
         tables.append(f"## {f'`{rule}`' if rule else 'Normal rules'}\n\n{table}")
     return "\n".join(tables)
+
+
+def sequence_table() -> str:
+    """The commands that it shows are run, and must give the published terms of 4x4."""
+
+    def terms(program: str, entry: Entry) -> list[str]:
+        return subprocess.check_output(["awk", "-F,", program, entry.plies], text=True).split()
+
+    facts = {fact["quantity"]: fact for fact in read_rows(PUBLISHED) if fact["game"] == "4x4k4"}
+    rows = []
+    for quantity, term in SEQUENCES.items():
+        fact, program = facts[quantity], f"NR > 1 {{ print {term} }}"
+        if terms(program, Entry((4, 4), 4)) != fact["value"].split():
+            sys.exit(f"4x4k4: `{program}` does not give {fact}")
+        name = f"{fact['source'].removeprefix('OEIS ')}: {quantity}"
+        command = f"`awk -F, '{program}' plies.csv`"
+        rows.append([name, command, ", ".join(terms(program, Entry((5, 5), 5)))])
+    return markdown_table(["Sequence", "Command", "Plies 0 to 25"], rows)
 
 
 def main() -> None:
@@ -150,6 +177,7 @@ def main() -> None:
         shutil.rmtree(complete, ignore_errors=True)
         analyze(kinrow, "3x3k3", complete, "--properties")
     fill_in(ROOT / "docs" / "atlas.md", "winners", winner_tables(summaries))
+    fill_in(ROOT / "docs" / "atlas.md", "sequences", sequence_table())
 
 
 if __name__ == "__main__":
