@@ -23,7 +23,7 @@ use crate::work::{Footprint, OnDisk, WorkFolder};
 const SMALL_BOARD: usize = 12;
 
 /// About how many classes one core enumerates in a second.
-const CLASSES_PER_SECOND: f64 = 2.7e6;
+const CLASSES_PER_SECOND: f64 = 3.3e6;
 
 /// A sweep runs in memory or through a work folder.
 pub(super) enum Route {

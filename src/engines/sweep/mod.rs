@@ -47,7 +47,7 @@ use crate::support::memory::{Buffer, Chunk};
 use crate::support::progress::Progress;
 
 /// About how many entries one core with AVX2 sweeps in a second.
-const ENTRIES_PER_SECOND: f64 = 8e8;
+const ENTRIES_PER_SECOND: f64 = 1.4e9;
 
 /// How many fillings it lists with their moves, and how many units of [`Outside::work`] it does.
 const FILLINGS_PER_SECOND: f64 = 1e6;
