@@ -17,7 +17,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +26,8 @@ from pathlib import Path
 from project import ROOT, build_kinrow, fill_in, markdown_table, read_rows
 
 PAGE = ROOT / "docs" / "performance.md"
+STREAMED_BYTES = 1e9
+ENDGAME = "xxxoxxo./.oooxoox/.xx.oxoo/..o.o..o/xxx...../oxxo.x.o/x...ooo./x.xxoxo."
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,6 @@ def check(is_right: bool, what: str) -> None:
 class Bench:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.kinrow, self.folder = build_kinrow(), folder
-        self.yardstick: Path | None = options.yardstick
-        self.sketch: Path | None = options.sketch
         self.repeats: int = options.repeats
 
     def medians(self, *runs: Callable[[], Cost]) -> list[Cost]:
@@ -104,62 +104,48 @@ class Bench:
         print(game, flags, seconds(cost.seconds), file=sys.stderr)
         return cost
 
-    def measure_yardstick(self, program: Path, game: str) -> Cost:
-        cost = measure(program, *game.replace("k", "x").split("x"))
-        check(cost.output.split() == plies_of(game).split(), f"the yardstick on {game}")
-        return cost
+    def costs_of(self, game: str, flags: str, cost: Cost) -> list[str]:
+        book = (self.out(game, flags) / "book.kinrow").stat().st_size
+        command = f"{game} {flags}".strip()
+        return [f"`{command}`", seconds(cost.seconds), size(cost.memory), size(book)]
+
+    def beside_streaming(self, *commands: str) -> str:
+        """The limit is measured between the runs, and scaled to each game's entries."""
+        jobs = [command.partition(" ")[::2] for command in commands]
+        stream, *costs = self.medians(streaming, *(partial(self.analyze, *job) for job in jobs))
+        rows = []
+        for job, cost in zip(jobs, costs, strict=True):
+            limit = stream.seconds * self.entries(job[0]) / STREAMED_BYTES
+            rows.append(
+                [*self.costs_of(*job, cost), seconds(limit), three_digits(cost.seconds / limit)]
+            )
+        return markdown_table(["`analyze`", "Time", "Memory", "Book", "Limit", "Ratio"], rows)
+
+    def entries(self, game: str, *flags: str) -> int:
+        plan = measure(self.kinrow, "plan", game, "--engine", "sweep", "--json", *flags)
+        return int(json.loads(plan.output)["entries"])
 
     def whole_games(self) -> str:
-        def rows(*commands: str, has_yardstick: bool = True) -> Iterator[list[str]]:
-            """The yardstick solves the first command's game."""
-            jobs = [command.partition(" ")[::2] for command in commands]
-            runs = [partial(self.analyze, game, flags) for game, flags in jobs]
-            if self.yardstick and has_yardstick:
-                runs.append(partial(self.measure_yardstick, self.yardstick, jobs[0][0]))
-            costs = self.medians(*runs)
-            other = costs.pop().seconds if len(costs) > len(jobs) else None
-            for command, job, cost in zip(commands, jobs, costs, strict=True):
-                book = (self.out(*job) / "book.kinrow").stat().st_size
-                ratio = [seconds(other), f"{cost.seconds / other:.2f}"] if other else ["", ""]
-                yield [f"`{command}`", seconds(cost.seconds), size(cost.memory), size(book), *ratio]
-
         whole = "4x5k4 --book-plies all"
-        table = [
-            *rows("3x3k3", has_yardstick=False),
-            *rows(whole, f"{whole} --compression 22", "4x5k4 --engine enumerate"),
-            *rows("4x6k4"),
-            *rows("5x5k5"),
-            *rows("5x5k4", "5x5k4-misere", "5x5k4 --book-plies all", "5x5k4 --memory 1G"),
-        ]
-        return markdown_table(["`analyze`", "Time", "Memory", "Book", "Yardstick", "Ratio"], table)
+        small = ["3x3k3", whole, f"{whole} --compression 22", "4x5k4 --engine enumerate"]
+        square = ["5x5k5", "5x5k4", "5x5k4-misere", "5x5k4-exact"]
+        flags = ["5x5k4 --book-plies all", "5x5k4 --memory 1G"]
+        return self.beside_streaming(*small, "4x6k4", *square, *flags, "3x3x3k3")
+
+    def endgame(self) -> str:
+        command = [self.kinrow, "analyze", "8x8k5", "--from", ENDGAME, "--out", self.folder / "end"]
+        stream, cost = self.medians(streaming, partial(measure, *command))
+        [summary] = read_rows(self.folder / "end" / "summary.csv")
+        solved = json.loads(measure(self.kinrow, "solve", "8x8k5", ENDGAME, "--json").output)
+        check(int(summary["length"]) == solved["distance"], "the endgame")
+        limit = stream.seconds * self.entries("8x8k5", "--from", ENDGAME) / STREAMED_BYTES
+        row = [f"{int(summary['positions']):,}", seconds(cost.seconds), size(cost.memory)]
+        row += [seconds(limit), three_digits(cost.seconds / limit)]
+        return markdown_table(["Positions", "Time", "Memory", "Limit", "Ratio"], [row])
 
     def gravity(self) -> str:
-        def sketch(program: Path) -> Cost:
-            cost = measure(program, "5", "6", "4")
-            expected = [line.split(",")[:6] for line in plies_of("5x6k4-gravity").split()]
-            check([line.split(",") for line in cost.output.split()] == expected, "the sketch")
-            return cost
-
-        jobs = [
-            ("4x6k4-gravity", "--count-games no"),
-            ("5x6k4-gravity", "--count-games no"),
-            ("6x6k4-gravity", "--count-games no"),
-        ]
-        runs = [partial(self.analyze, *job) for job in jobs]
-        costs = self.medians(*runs, *([partial(sketch, self.sketch)] if self.sketch else []))
-        other = costs.pop() if self.sketch else None
-        rows = (
-            [["The sketch, on 5x6k4", seconds(other.seconds), size(other.memory), "", "1"]]
-            if other
-            else []
-        )
-        for job, cost in zip(jobs, costs, strict=True):
-            book = size((self.out(*job) / "book.kinrow").stat().st_size)
-            ratio = f"{cost.seconds / other.seconds:.2f}" if other else ""
-            rows.append(
-                [f"`{' '.join(job)}`", seconds(cost.seconds), size(cost.memory), book, ratio]
-            )
-        return markdown_table(["`analyze`", "Time", "Memory", "Book", "Ratio"], rows)
+        boards = ["4x6", "5x6", "6x6"]
+        return self.beside_streaming(*(f"{board}k4-gravity --count-games no" for board in boards))
 
     def growth(self) -> str:
         def row(name: str, game: str, cost: Cost) -> list[str]:
@@ -167,7 +153,9 @@ class Bench:
             each = [
                 three_digits(amount / positions) for amount in [1e9 * cost.seconds, cost.memory]
             ]
-            return [name, game, seconds(cost.seconds), size(cost.memory), *each]
+            usual = baseline.seconds / int(summary_of("4x4k4")["positions"])
+            speed = three_digits(usual * positions / cost.seconds)
+            return [name, game, seconds(cost.seconds), size(cost.memory), *each, speed]
 
         build = ["cargo", "bench", "-q", "--no-run", "--bench", "baseline", "--message-format=json"]
         messages = map(json.loads, subprocess.check_output(build, cwd=ROOT).splitlines())
@@ -184,21 +172,8 @@ class Bench:
         ]:
             costs = self.medians(*(partial(self.analyze, game, flags) for game in games))
             rows += [row(name, game, cost) for game, cost in zip(games, costs, strict=True)]
-        rows.append(row("streaming limit", "5x5k4", self.streaming("5x5k4")))
-        return markdown_table(["", "Game", "Time", "Memory", "ns each", "Bytes each"], rows)
-
-    def streaming(self, game: str) -> Cost:
-        """Reading and writing one byte per entry, once, on every core."""
-        import numpy as np
-
-        entries = json.loads(measure(self.kinrow, "plan", game, "--json").output)["entries"]
-        arrays = [np.ones(1 << 28, np.uint8) for _ in range(os.cpu_count() or 1)]
-        rounds, began = 10, time.perf_counter()
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(lambda a: [np.add(a, 1, out=a) for _ in range(rounds)], arrays))
-        elapsed, memory = time.perf_counter() - began, sum(array.nbytes for array in arrays)
-        check(all(array[-1] == rounds + 1 for array in arrays), "the stream")
-        return Cost(elapsed * entries / (rounds * memory), memory, "")
+        headings = ["", "Game", "Time", "Memory", "ns each", "Bytes each", "Speed"]
+        return markdown_table(headings, rows)
 
     def cores(self) -> str:
         def row(name: str, game: str, flags: str) -> list[str]:
@@ -316,6 +291,19 @@ class Bench:
         return markdown_table(["`export`", "Time", "Memory"], table)
 
 
+def streaming() -> Cost:
+    """Reading and writing STREAMED_BYTES once, on every core, in arrays that no cache holds."""
+    import numpy as np
+
+    arrays = [np.ones(1 << 28, np.uint8) for _ in range(os.cpu_count() or 1)]
+    rounds, began = 10, time.perf_counter()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda a: [np.add(a, 1, out=a) for _ in range(rounds)], arrays))
+    elapsed, memory = time.perf_counter() - began, sum(array.nbytes for array in arrays)
+    check(all(array[-1] == rounds + 1 for array in arrays), "the stream")
+    return Cost(elapsed * STREAMED_BYTES / (rounds * memory), memory, "")
+
+
 def batch() -> float:
     """The positions come in random order, and each run has a fresh book."""
     import kinrow
@@ -332,13 +320,12 @@ def batch() -> float:
 
 
 def main() -> None:
-    parts = ["whole_games", "gravity", "growth", "cores", "game_files", "other_work", "hard_data"]
+    parts = ["whole_games", "endgame", "gravity", "growth", "cores", "game_files"]
+    parts += ["other_work", "hard_data"]
     parts += ["labelling"] if "KINROW_PUBLIC_FILES" in os.environ else []
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="these tables")
     parser.add_argument("--repeats", type=int, default=3, help="of runs that take over a second")
-    parser.add_argument("--yardstick", type=Path, help="a solver that prints plies.csv for R C K")
-    parser.add_argument("--sketch", type=Path, help="the same under gravity, for six columns")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
