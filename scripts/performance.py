@@ -133,9 +133,10 @@ class Bench:
         return self.beside_streaming(*small, "4x6k4", *square, *flags, "3x3x3k3")
 
     def endgame(self) -> str:
-        command = [self.kinrow, "analyze", "8x8k5", "--from", ENDGAME, "--out", self.folder / "end"]
-        stream, cost = self.medians(streaming, partial(measure, *command))
-        [summary] = read_rows(self.folder / "end" / "summary.csv")
+        out = self.folder / "endgame"
+        run = partial(measure, self.kinrow, "analyze", "8x8k5", "--from", ENDGAME, "--out", out)
+        stream, cost = self.medians(streaming, run)
+        [summary] = read_rows(out / "summary.csv")
         solved = json.loads(measure(self.kinrow, "solve", "8x8k5", ENDGAME, "--json").output)
         check(int(summary["length"]) == solved["distance"], "the endgame")
         limit = stream.seconds * self.entries("8x8k5", "--from", ENDGAME) / STREAMED_BYTES
