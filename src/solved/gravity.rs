@@ -5,10 +5,9 @@ use super::blocks::Blocks;
 use super::route::{Route, Task};
 use crate::dense::gravity::GravityLayout;
 use crate::engines::sweep::gravity::{GameCounter, GravitySweep};
-use crate::engines::{BlockSweep, BookSink, Cut, PlyTally};
+use crate::engines::{BlockSweep, Cut, PlyTally};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
-use crate::work::OnDisk;
 
 /// About how many entries one core counts the games of in a second.
 const COUNTING_RATE: f64 = 1e8;
@@ -75,20 +74,8 @@ impl Gravity {
         self.counter.is_none().then_some(self.counting_memory)
     }
 
-    pub fn run(
-        &self,
-        on_disk: Option<OnDisk>,
-        memory: u64,
-        book: &mut BookSink,
-        progress: &dyn Progress,
-    ) -> Result<Vec<PlyTally>> {
-        let mut plies = match on_disk {
-            Some(on_disk) => on_disk.run(memory, book, progress)?,
-            None => self.sweep.run(book, progress)?,
-        };
-        if let Some(counter) = &self.counter {
-            counter.count(&mut plies, progress)?;
-        }
-        Ok(plies)
+    /// Fills in the games of the finished `plies`, if they are to be counted.
+    pub fn count_games(&self, plies: &mut [PlyTally], progress: &dyn Progress) -> Result<()> {
+        self.counter.as_ref().map_or(Ok(()), |counter| counter.count(plies, progress))
     }
 }

@@ -5,10 +5,9 @@ use super::blocks::Blocks;
 use super::route::{Route, Task};
 use crate::dense::Split;
 use crate::engines::sweep::Sweep;
-use crate::engines::{BookSink, Cut, PlyTally};
+use crate::engines::{Cut, PlyTally};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
-use crate::work::OnDisk;
 
 /// How many times longer the sweep takes through a work folder.
 const ON_DISK: f64 = 2.0;
@@ -66,20 +65,8 @@ impl Halves {
         (!self.counts_games).then(|| self.sweep.counting_memory())
     }
 
-    pub fn run(
-        &self,
-        on_disk: Option<OnDisk>,
-        memory: u64,
-        book: &mut BookSink,
-        progress: &dyn Progress,
-    ) -> Result<Vec<PlyTally>> {
-        let mut plies = match on_disk {
-            Some(on_disk) => on_disk.run(memory, book, progress)?,
-            None => self.sweep.run(book, progress)?,
-        };
-        if self.counts_games {
-            self.sweep.count_games(&mut plies, progress)?;
-        }
-        Ok(plies)
+    /// Fills in the games of the finished `plies`, if they are to be counted.
+    pub fn count_games(&self, plies: &mut [PlyTally], progress: &dyn Progress) -> Result<()> {
+        if self.counts_games { self.sweep.count_games(plies, progress) } else { Ok(()) }
     }
 }

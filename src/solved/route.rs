@@ -256,11 +256,19 @@ impl Route {
         progress: &dyn Progress,
     ) -> Result<Vec<PlyTally>> {
         let memory = task.room_for(self);
+        let mut plies = match (self.on_disk(work), self) {
+            (Some(on_disk), _) => on_disk.run(memory, book, progress),
+            (None, Self::Enumerate) => enumerate::run(&task.size, memory, book, progress),
+            (None, Self::Halves(halves)) => halves.sweep.run(book, progress),
+            (None, Self::Gravity(gravity)) => gravity.sweep.run(book, progress),
+        }?;
         match self {
-            Self::Enumerate => enumerate::run(&task.size, memory, book, progress),
-            Self::Halves(halves) => halves.run(self.on_disk(work), memory, book, progress),
-            Self::Gravity(gravity) => gravity.run(self.on_disk(work), memory, book, progress),
+            // It has counted them on its way.
+            Self::Enumerate => {}
+            Self::Halves(halves) => halves.count_games(&mut plies, progress)?,
+            Self::Gravity(gravity) => gravity.count_games(&mut plies, progress)?,
         }
+        Ok(plies)
     }
 }
 
