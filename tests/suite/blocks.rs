@@ -104,7 +104,7 @@ fn every_cut_into_blocks_gives_the_same_tables_and_a_sound_book() {
         let results = Results::of(Analyzer::new(game(name)).work(&folder).memory(1 << 25));
         assert_eq!(snapshot(folder.path()), [], "the user's own folder stays, empty");
         assert!(results.tables() == expected.tables(), "{name}");
-        kinrow(&results.0, "verify . --sample 5000").ok();
+        kinrow(&results.0, "verify . --sample 20000").ok();
     }
 }
 
