@@ -14,15 +14,14 @@ use std::io::Read;
 use std::iter::repeat;
 use std::path::Path;
 
-use crate::game::{Board, Cells, Description, Game, Player};
-use crate::strategies::Auto;
+use crate::game::{Cells, Description, Game, MOST_CELLS, Player, Wide};
+use crate::strategies::auto_within;
 use crate::support::error::{Error, Result, quoted};
 use crate::support::memory::Memory;
 use crate::support::progress::Progress;
 use crate::support::text::TextLines;
 
 const MOST_BYTES: usize = 16_000_000;
-const MOST_OPEN_CELLS: usize = 64;
 
 const CODE_WORDS: [&str; 9] = [
     "#version",
@@ -55,11 +54,11 @@ enum Puzzle {
     /// The start decides it.
     Answered(bool),
     /// Black is X, and the cells are the open positions.
-    Open { game: Game, first_moves: Cells, plies: usize },
+    Open { game: Game, first_moves: Cells<Wide>, plies: usize },
 }
 
 impl PgProblem {
-    /// Reads a problem whose turns alternate, with at most 64 open cells. `name` is what errors call it.
+    /// Reads a problem whose turns alternate, with at most 512 open cells. `name` is what errors call it.
     pub fn read(source: impl Read, name: &Path) -> Result<Self> {
         let (mut lines, mut sections) =
             (TextLines::new(source, name, MOST_BYTES), Sections::default());
@@ -83,14 +82,14 @@ impl PgProblem {
             Puzzle::Answered(answer) => return Ok(answer),
             Puzzle::Open { game, first_moves, plies } => (game, first_moves, plies),
         };
-        let mut search = Auto::within(game, self.memory.room())?;
-        let mut wins = |board| search.wins_by(board, (Player::X, plies), progress);
-        if first_moves == game.all() {
-            return wins(Board::EMPTY);
+        let mut search = auto_within(game, self.memory.room())?;
+        let mut wins = |position| search.wins_by(position, Player::X, plies, progress);
+        if first_moves.len() == game.cells() {
+            return wins(game.start());
         }
         let black_chooses = game.mover_at(0) == Player::X;
         for cell in first_moves.iter() {
-            if wins(game.after(Board::EMPTY, cell))? == black_chooses {
+            if wins(game.start().after(cell))? == black_chooses {
                 return Ok(black_chooses);
             }
         }
@@ -172,8 +171,8 @@ impl Sections {
         }
         let (turns, spots) = (self.turns()?, self.spots()?);
         let cells = spots.values().filter(|spot| matches!(spot, Spot::Open(_))).count();
-        if cells > MOST_OPEN_CELLS {
-            return Err(format!("it has {cells} open cells, and the limit is {MOST_OPEN_CELLS}"));
+        if cells > MOST_CELLS {
+            return Err(format!("it has {cells} open cells, and the limit is {MOST_CELLS}"));
         }
         let black = self.sets("#blackwins", Player::X, &spots)?;
         let white = self.sets("#whitewins", Player::O, &spots)?;
@@ -235,7 +234,12 @@ impl Sections {
     }
 
     /// What `player` still needs of each set that the opponent has not spoilt.
-    fn sets(&self, word: &str, player: Player, spots: &Spots) -> Result<HashSet<Cells>, String> {
+    fn sets(
+        &self,
+        word: &str,
+        player: Player,
+        spots: &Spots,
+    ) -> Result<HashSet<Cells<Wide>>, String> {
         let needed = |(line, text): (usize, &str)| {
             text.split_whitespace().try_fold(Some(Cells::NONE), |needed, name| {
                 Ok(match spot(spots, line, name)? {
@@ -247,7 +251,7 @@ impl Sections {
         self.lines(word).map(needed).filter_map(Result::transpose).collect()
     }
 
-    fn first_moves(&self, cells: usize, spots: &Spots) -> Result<Cells, String> {
+    fn first_moves(&self, cells: usize, spots: &Spots) -> Result<Cells<Wide>, String> {
         let mut moves = Cells::NONE;
         for (line, name) in self.names("#firstmoves") {
             if let Spot::Open(cell) = spot(spots, line, name)? {

@@ -50,6 +50,8 @@ class PartialAnswer:
     value: Value | Literal["unknown"]
     distance: int | None
     moves: dict[int, Outcome | None]
+    distance_at_most: int | None = None
+    """The length of a win by threats, where no exact distance was found."""
 
     @property
     def best_moves(self) -> list[int]:
@@ -59,7 +61,7 @@ class PartialAnswer:
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """An entry for each board, for the side to move."""
+    """An entry for each board, for the side to move. Beyond 64 cells, distances are int16."""
 
     value: NDArray[np.int8]
     distance: NDArray[np.int8]
@@ -130,14 +132,17 @@ class Book:
     def probe(
         self, position: str, *, timeout: float | None = None, memory: int | str | None = None
     ) -> Answer | PartialAnswer:
-        """With a `timeout` in seconds, the answer has gaps where the search was cut off."""
-        spelled, to_move, own, moves = self._native.answer(
+        """With a `timeout` in seconds, the answer has gaps where the search was cut off.
+
+        Beyond 64 cells the timeout is 2 unless you give one.
+        """
+        spelled, to_move, own, moves, bound = self._native.answer(
             position, Effort.of(timeout, None, memory)
         )
-        if timeout is None:
+        if timeout is None and None not in (own[1], *(move[1] for _, move in moves)):
             return Answer(spelled, to_move, *own, {cell: Outcome(*move) for cell, move in moves})
         known = {cell: None if move[0] == "unknown" else Outcome(*move) for cell, move in moves}
-        return PartialAnswer(spelled, to_move, *own, known)
+        return PartialAnswer(spelled, to_move, *own, known, bound)
 
     def probe_batch(
         self, boards: ArrayLike, *, memory: int | str | None = None, threads: int | None = None

@@ -16,6 +16,8 @@ class Solution:
     value: Value | Literal["unknown"]
     distance: int | None
     nodes: int
+    distance_at_most: int | None = None
+    """The length of a win by threats, where no exact distance was found."""
 
 
 def search(

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::thread::available_parallelism;
 
 use kinrow::{Known, Outcome, Player, Position};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{Element, IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::arguments::{Effort, GameLike, parse};
@@ -22,13 +22,11 @@ const FEW_BOARDS: usize = 1024;
 /// Asking rayon would start its global pool.
 static CORES: LazyLock<usize> = LazyLock::new(|| available_parallelism().map_or(1, usize::from));
 
-pub type TwoArrays<'py> = [Bound<'py, PyArray1<i8>>; 2];
-
 /// A value's name and its distance, as far as they are known.
 type KnownFields = (&'static str, Option<usize>);
 
-/// The position, the side to move, its outcome, and that of each legal cell.
-type AnswerFields = (String, &'static str, KnownFields, Vec<(usize, KnownFields)>);
+/// The position, the side to move, its outcome, that of each legal cell, and a bound on its distance.
+type AnswerFields = (String, &'static str, KnownFields, Vec<(usize, KnownFields)>, Option<usize>);
 
 /// 1 for X, -1 for O and 0 for an empty cell, board after board.
 pub fn cells_of(positions: &[Position]) -> Vec<i8> {
@@ -47,6 +45,11 @@ pub fn add_cells(position: Position, cells: &mut Vec<i8>) {
         }
         all
     };
+    if position.game().is_large() {
+        let sign =
+            |cell| position.stone(cell).map_or(0, |side| if side == Player::X { 1 } else { -1 });
+        return cells.extend((0..position.game().cells()).map(sign));
+    }
     let (len, [x, o]) =
         (position.game().cells(), Player::BOTH.map(|side| position.stones(side).to_le_bytes()));
     let end = cells.len() + len;
@@ -135,7 +138,8 @@ impl Book {
         };
         let fields = |known: Known| (known.value_name(), known.distance());
         let moves = answer.known_moves().map(|(cell, known)| (cell, fields(known))).collect();
-        Ok((position.to_string(), position.to_move().name(), fields(answer.known()), moves))
+        let own = answer.known();
+        Ok((position.to_string(), position.to_move().name(), fields(own), moves, own.bound()))
     }
 
     /// Values and distances: one for each board or, with `moves`, one for each cell and then that.
@@ -145,20 +149,36 @@ impl Book {
         cells: PyReadonlyArray1<i8>,
         moves: bool,
         effort: Effort,
-    ) -> PyResult<TwoArrays<'py>> {
+    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
         let cells = cells.as_slice()?;
         let threads =
             if cells.len() <= FEW_BOARDS * self.game().cells() { Some(1) } else { effort.threads };
-        let numbers = |outcome: Outcome| (outcome.value().sign(), outcome.distance() as i8);
-        let (values, distances): (Vec<i8>, Vec<i8>) = on_threads(py, threads, |progress| {
+        match self.game().is_large() {
+            true => self.arrays(py, cells, moves, (threads, effort), |distance| distance as i16),
+            false => self.arrays(py, cells, moves, (threads, effort), |distance| distance as i8),
+        }
+    }
+}
+
+impl Book {
+    fn arrays<'py, D: Element + Default + Send>(
+        &self,
+        py: Python<'py>,
+        cells: &[i8],
+        moves: bool,
+        (threads, effort): (Option<usize>, Effort),
+        distance: impl Fn(usize) -> D + Sync,
+    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
+        let numbers = |outcome: Outcome| (outcome.value().sign(), distance(outcome.distance()));
+        let (values, distances): (Vec<i8>, Vec<D>) = on_threads(py, threads, |progress| {
             effort.oracle(self, progress).check_memory()?;
             Ok(if moves {
                 let outcomes = self.probe_batch(cells, progress)?.into_iter();
-                outcomes.map(|outcome| outcome.map_or((ILLEGAL, 0), numbers)).unzip()
+                outcomes.map(|outcome| outcome.map_or((ILLEGAL, D::default()), numbers)).unzip()
             } else {
                 self.outcome_batch(cells, progress)?.into_iter().map(numbers).unzip()
             })
         })?;
-        Ok([values, distances].map(|array| array.into_pyarray(py)))
+        Ok([values.into_pyarray(py).into_any(), distances.into_pyarray(py).into_any()])
     }
 }

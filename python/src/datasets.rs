@@ -9,12 +9,12 @@ use kinrow::datasets::{
 };
 use kinrow::queries::Tactic;
 use kinrow::{Error, Player, Progress, Result, Value};
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::arguments::{Effort, NotationOptions, one_of, parsed};
-use crate::book::{Book, TwoArrays, cells_of};
+use crate::book::{Book, cells_of};
 use crate::waiting::on_threads;
 
 /// Which positions.
@@ -90,7 +90,7 @@ pub fn sample<'py>(
     shares: Vec<f64>,
     split_seed: u64,
     effort: Effort,
-) -> PyResult<TwoArrays<'py>> {
+) -> PyResult<[Bound<'py, PyArray1<i8>>; 2]> {
     let cells = book.game().cells();
     let arrays = on_threads(py, effort.threads, |progress| {
         let split = Split::new(&shares)?.seed(split_seed);
@@ -247,7 +247,9 @@ fn as_a_keyword(hint: &str, value: &str) -> String {
         _ => hint,
     };
     match (name, value) {
-        ("values_for_x" | "values_for_mover" | "before_move", _) => format!("`{name}=True`"),
+        ("values_for_x" | "values_for_mover" | "before_move", _) => {
+            format!("`{name}=True`")
+        }
         (_, "") => format!("`{name}`"),
         ("first_cell", _) => format!("`{name}={value}`"),
         _ => format!("`{name}={value:?}`"),

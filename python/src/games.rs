@@ -56,13 +56,13 @@ pub struct SearchOptions {
     threads: Option<usize>,
 }
 
-/// The value, the distance and the number of nodes.
+/// The value, the distance, the number of nodes, and a bound on the distance.
 #[pyfunction]
 pub fn search(
     py: Python,
     game: GameLike,
     options: SearchOptions,
-) -> PyResult<(&'static str, Option<usize>, u64)> {
+) -> PyResult<(&'static str, Option<usize>, u64, Option<usize>)> {
     let solution = on_threads(py, options.threads, |progress| {
         let position = position_in(&game, options.position.as_deref())?;
         let mut solver = Solver::named_within(
@@ -70,9 +70,15 @@ pub fn search(
             &options.strategy,
             memory(options.memory)?.room(),
         )?;
-        let limits =
-            Limits::default().value_only(options.value_only).timeout(duration(options.timeout));
+        let limits = Limits::usual(position.game())
+            .value_only(options.value_only)
+            .timeout(duration(options.timeout));
         solver.solve_with(position, limits.threads(rayon::current_num_threads()), progress)
     })?;
-    Ok((solution.known().value_name(), solution.distance(), solution.nodes()))
+    Ok((
+        solution.known().value_name(),
+        solution.distance(),
+        solution.nodes(),
+        solution.known().bound(),
+    ))
 }

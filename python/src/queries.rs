@@ -238,9 +238,8 @@ pub fn subsets(
 ) -> PyResult<Vec<u8>> {
     let (game, split) = (parse(game)?, Split::new(&shares).map_err(raise)?.seed(seed));
     let subset = |board: &[i8]| {
-        let stones =
-            |sign| board.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell == sign));
-        Ok(split.subset_of(game.position_with(stones(1), stones(-1)).map_err(raise)?) as u8)
+        let [x, o] = [1, -1].map(|sign| (0..board.len()).filter(move |&cell| board[cell] == sign));
+        Ok(split.subset_of(game.position_with_cells(x, o).map_err(raise)?) as u8)
     };
     boards.as_slice()?.chunks(game.cells()).map(subset).collect()
 }

@@ -28,6 +28,7 @@ const FILLING_ORDER: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
+    /// On a large board, the start of an [endgame](Position::as_small).
     pub start: Position,
     /// The book covers the plies from the start's up to, but not including, this one.
     pub end_ply: usize,
@@ -84,7 +85,8 @@ impl Header {
                 PacketsJson::Dense { order: FILLING_ORDER, split: split.to_json() }
             }
         };
-        let (game, start, last_ply) = (self.game(), self.start.to_string(), self.end_ply as u8 - 1);
+        let shown = self.start.shown();
+        let (game, start, last_ply) = (shown.game(), shown.to_string(), self.end_ply as u8 - 1);
         let json = HeaderJson {
             game: game.to_json(),
             symmetries: order_of(game),
@@ -104,12 +106,13 @@ impl Header {
             return Err(format!("it has the wrong number of symmetries for {game}"));
         }
         let start = game.position(&json.start).map_err(|why| format!("{why}"))?;
-        if !(start.ply()..=game.last_ply()).contains(&json.last_ply.into()) {
+        let start = start.as_small().ok_or("its start is no endgame")?;
+        if !(start.ply()..=start.game().last_ply()).contains(&json.last_ply.into()) {
             return Err(format!("{game} from {start} has no ply {}", json.last_ply));
         }
         let arrangement = match json.packets {
             PacketsJson::Sorted => Arrangement::Sorted,
-            PacketsJson::Gravity { .. } if start.ply() > 0 => {
+            PacketsJson::Gravity { .. } if start.ply() > 0 || game.is_large() => {
                 return Err("its start is not the empty board".into());
             }
             PacketsJson::Gravity { centre } => {

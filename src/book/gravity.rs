@@ -49,7 +49,7 @@ impl GravityPlaces {
         }
         let count = quiet.iter().map(|lanes| lanes.count_ones() as usize).sum();
         let mut scores = decompress(packed, count).filter(|scores| scores.len() == count)?;
-        let unreachable = thirds.game.score_after_line(ply).0 as u8;
+        let unreachable = thirds.game.score_after_line::<i8>(ply).0 as u8;
         let (mut stored, mut unread) = (StoredLanes::default(), &scores[..]);
         for lanes in quiet {
             let scores = unread.split_off(..lanes.count_ones() as usize)?;

@@ -1,19 +1,21 @@
 //! What a cache knows of a score.
 
-use crate::game::Score;
+use crate::game::{Points, Score, Width};
+
+pub(crate) type BoundsOf<W> = Bounds<<W as Width>::Points>;
 
 /// The true score lies between these, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    pub lower: Score,
-    pub upper: Score,
+pub(crate) struct Bounds<P = i8> {
+    pub lower: Score<P>,
+    pub upper: Score<P>,
 }
 
-impl Bounds {
+impl<P: Points> Bounds<P> {
     pub const UNKNOWN: Self = Self { lower: Score::WORST, upper: Score::BEST };
 
     /// What a search between `alpha` and `beta` has shown by returning `score`.
-    pub fn found(score: Score, alpha: Score, beta: Score) -> Self {
+    pub fn found(score: Score<P>, alpha: Score<P>, beta: Score<P>) -> Self {
         match score {
             _ if score >= beta => Self::at_least(score),
             _ if score <= alpha => Self::at_most(score),
@@ -21,11 +23,11 @@ impl Bounds {
         }
     }
 
-    pub fn at_least(lower: Score) -> Self {
+    pub fn at_least(lower: Score<P>) -> Self {
         Self { lower, ..Self::UNKNOWN }
     }
 
-    pub fn at_most(upper: Score) -> Self {
+    pub fn at_most(upper: Score<P>) -> Self {
         Self { upper, ..Self::UNKNOWN }
     }
 
@@ -35,7 +37,7 @@ impl Bounds {
 
     /// The bound, if any, that says whether the score is at least `beta`.
     #[inline(always)]
-    pub fn decide(self, beta: Score) -> Option<Score> {
+    pub fn decide(self, beta: Score<P>) -> Option<Score<P>> {
         if self.lower >= beta {
             Some(self.lower)
         } else {
@@ -43,6 +45,13 @@ impl Bounds {
         }
     }
 
+    pub(super) fn converted<Q: Points>(self) -> Bounds<Q> {
+        let [lower, upper] = [self.lower, self.upper].map(|score| Score(Q::of(score.0.into())));
+        Bounds { lower, upper }
+    }
+}
+
+impl Bounds {
     /// The low 16 bits of a slot.
     pub(super) fn to_word(self) -> u128 {
         u16::from_be_bytes([self.lower.0 as u8, self.upper.0 as u8]).into()
@@ -54,7 +63,7 @@ impl Bounds {
 }
 
 /// As the other side sees them.
-impl std::ops::Neg for Bounds {
+impl<P: Points> std::ops::Neg for Bounds<P> {
     type Output = Self;
     fn neg(self) -> Self {
         Self { lower: -self.upper, upper: -self.lower }

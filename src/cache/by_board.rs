@@ -1,4 +1,5 @@
-//! Score bounds by the board, four to a bucket of 64 bytes, which one read of memory brings.
+//! Score bounds by the board, four to a bucket of 64 bytes, which one read of memory brings. A large
+//! board fits no atomic word, and goes to a [`WideTable`].
 //!
 //! ```text
 //! slot:  | board (102 bits) | 0 (4) | effort (6) | lower bound (8) | upper bound (8) |
@@ -11,14 +12,15 @@
 use portable_atomic::AtomicU128;
 
 use super::word::{Slot, Word};
-use super::{Bounds, Cache, Layout};
-use crate::game::{Board, Cells};
+use super::{Bounds, BoundsOf, Cache, Layout, WideKey, WideTable};
+use crate::game::{Board, Cells, Score, Width};
+use crate::support::error::Result;
 use crate::support::memory::Zeroed;
 
 const DATA_BITS: u32 = 26;
 const WAYS: usize = 4;
 
-pub(crate) type GrowingCache = Cache<ByBoard>;
+type GrowingCache = Cache<ByBoard>;
 
 pub(crate) struct ByBoard([AtomicU128; WAYS]);
 
@@ -56,31 +58,86 @@ impl Layout for ByBoard {
 // SAFETY: atomic integers, aligned to 16 bytes.
 unsafe impl Zeroed for ByBoard {}
 
+pub(crate) enum BoardCache {
+    Narrow(GrowingCache),
+    /// With the words that the stones of one player take.
+    Wide(WideTable<u64>, usize),
+}
+
+impl BoardCache {
+    /// For boards of so many `cells`. It begins with `first` bytes, or few, and grows up to `limit`.
+    pub fn new(cells: usize, first: Option<usize>, limit: usize) -> Result<Self> {
+        Ok(match first {
+            _ if cells > u64::CELLS => Self::Wide(WideTable::new(limit), cells.div_ceil(64)),
+            Some(bytes) => Self::Narrow(Cache::of_size(bytes, 1, limit)?),
+            None => Self::Narrow(Cache::new(limit)?),
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Narrow(cache) => cache.bytes(),
+            Self::Wide(table, _) => table.bytes(),
+        }
+    }
+
+    /// A wide table sees to that itself.
+    pub fn make_room_after(&mut self, entries: u64) {
+        if let Self::Narrow(cache) = self {
+            cache.make_room_after(entries);
+        }
+    }
+}
+
 /// Where a search keeps what it learns: a cache of its own, which grows, or a shared one, which cannot.
-pub(crate) trait Remember {
-    fn get(&self, board: Board) -> Option<Bounds>;
-    fn put(&mut self, board: Board, bounds: Bounds, nodes: u64);
+pub(crate) trait Remember<W: Width> {
+    fn get(&self, board: Board<W>) -> Option<BoundsOf<W>>;
+    fn put(&mut self, board: Board<W>, bounds: BoundsOf<W>, nodes: u64);
 }
 
-impl Remember for &GrowingCache {
-    fn get(&self, board: Board) -> Option<Bounds> {
-        Cache::get(self, key(board))
+impl<W: Width> Remember<W> for &BoardCache {
+    fn get(&self, board: Board<W>) -> Option<BoundsOf<W>> {
+        match **self {
+            BoardCache::Narrow(ref cache) => cache.get(key(board.resized())).map(Bounds::converted),
+            BoardCache::Wide(ref table, limbs) => {
+                let (lower, Cells(upper)) = table.get(WideKey::new(&words(board, limbs)))?;
+                Some(Bounds { lower: Score(lower as i16), upper: Score(upper as i16) }.converted())
+            }
+        }
     }
 
-    fn put(&mut self, board: Board, bounds: Bounds, nodes: u64) {
-        Cache::put(self, key(board), bounds, nodes);
+    fn put(&mut self, board: Board<W>, bounds: BoundsOf<W>, nodes: u64) {
+        match **self {
+            BoardCache::Narrow(ref cache) => {
+                cache.put(key(board.resized()), bounds.converted(), nodes)
+            }
+            BoardCache::Wide(ref table, limbs) => {
+                let known = self.get(board).map_or(bounds, |known| known.and(bounds));
+                let Bounds::<i16> { lower, upper } = known.converted();
+                table.put(
+                    WideKey::new(&words(board, limbs)),
+                    (lower.0 as u64, Cells(upper.0 as u64)),
+                    nodes,
+                );
+            }
+        }
     }
 }
 
-impl Remember for GrowingCache {
-    fn get(&self, board: Board) -> Option<Bounds> {
-        Cache::get(self, key(board))
+impl<W: Width> Remember<W> for BoardCache {
+    fn get(&self, board: Board<W>) -> Option<BoundsOf<W>> {
+        Remember::get(&self, board)
     }
 
-    fn put(&mut self, board: Board, bounds: Bounds, nodes: u64) {
-        Cache::put(self, key(board), bounds, nodes);
+    fn put(&mut self, board: Board<W>, bounds: BoundsOf<W>, nodes: u64) {
+        Remember::put(&mut &*self, board, bounds, nodes);
         self.make_room_after(1);
     }
+}
+
+#[cold]
+fn words<W: Width>(board: Board<W>, limbs: usize) -> Vec<u64> {
+    [&board.x.0.limbs()[..limbs], &board.o.0.limbs()[..limbs]].concat()
 }
 
 fn effort_in(word: u128) -> u64 {
@@ -108,7 +165,6 @@ fn key(board: Board) -> u128 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Score;
 
     fn random_board(random: &mut fastrand::Rng) -> Board {
         let x = Cells(random.u64(..));

@@ -2,7 +2,8 @@
 //!
 //! A slot is one atomic word that holds a whole key together with its data. Nothing is ever read
 //! from two words, and no hash stands in for a key, so a race may cost work but cannot change an
-//! answer. That also makes relaxed ordering enough: a word publishes nothing but itself.
+//! answer. That also makes relaxed ordering enough: a word publishes nothing but itself. Only keys that
+//! fit no word lie behind locks.
 
 mod bounds;
 mod by_board;
@@ -10,12 +11,14 @@ mod growing;
 mod keyed;
 mod regions;
 mod table;
+mod wide_table;
 mod word;
 
-pub(crate) use bounds::Bounds;
-pub(crate) use by_board::{GrowingCache, Remember};
+pub(crate) use bounds::{Bounds, BoundsOf};
+pub(crate) use by_board::{BoardCache, Remember};
 pub(crate) use growing::{Cache, Layout};
 pub(crate) use keyed::{KEY_BITS, Keyed, KeyedCache};
 pub(crate) use regions::{Regions, Shares};
 pub(crate) use table::{Full, KeyTable};
+pub(crate) use wide_table::{WideKey, WideTable};
 pub(crate) use word::Word;

@@ -9,7 +9,7 @@ use crate::units::Bytes;
 use crate::{Book, Game, MOST_THREADS, Memory, MoveStyle, Notation, RowsFrom};
 
 pub(super) const WORDS: &str = "\
-A GAME is [LAYERSx]ROWSxCOLS[kK][-RULE...], such as 3x3 or 5x5k4, with at most 64 cells.
+A GAME is [LAYERSx]ROWSxCOLS[kK][-RULE...], such as 3x3, 5x5k4 or gomoku, with at most 512 cells.
 The rules are exact, gravity, maker, misere and torus. FILE.json is a game of your own.
 A POSITION is its rows from the top, such as xo./.x./..., or its moves, such as \"b2 a1\"
 or under gravity 4453. Cells are numbered from 0, row by row.
@@ -145,13 +145,14 @@ impl GameOrBook {
     }
 }
 
-/// Opens a book, the book in a folder of results, or one that comes with kinrow.
+/// Opens a book, the book in a folder of results, or one that comes with kinrow. A large game has
+/// none, and is searched.
 pub(super) fn open_book(path: &Path) -> anyhow::Result<Book> {
     let file = book_in(path);
     let game = path.to_str().filter(|_| !file.exists()).and_then(|name| name.parse().ok());
     match game.map(Book::built_in) {
         None => Ok(Book::open(file)?),
-        Some(book) if book.as_bytes().is_some() => Ok(book),
+        Some(book) if book.as_bytes().is_some() || book.game().is_large() => Ok(book),
         Some(_) => anyhow::bail!(
             "cannot read {0}: there is no such file, and no book of this game comes with kinrow; \
              make one with `kinrow analyze {0}`, and name its folder",

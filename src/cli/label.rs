@@ -12,7 +12,7 @@ use crate::units::grouped;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A table of positions: text, CSV, ARFF, JSON, Parquet, xlsx, npy or npz, or gzip; - is standard input
+    /// A table of positions: text, CSV, ARFF, JSON, Parquet, xlsx, npy, npz, psq or SGF, or gzip; - is standard input
     file: PathBuf,
     #[command(flatten)]
     table: TableArgs,

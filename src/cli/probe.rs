@@ -13,7 +13,7 @@ use crate::{DiagramFile, Notation, Oracle, PartialAnswer, Position};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A book.kinrow, the folder that holds it, or `connect4` for the book that comes with kinrow
+    /// A book.kinrow, the folder that holds it, `connect4` for the book that comes with kinrow, or a large game such as `gomoku`
     book: PathBuf,
     /// Positions such as xo./.x./..., or as moves: "b2 a1", 4453 [default: one a line from standard input]
     #[arg(value_name = "POSITION")]

@@ -26,6 +26,9 @@ const NONE_FOUND: &str = "no game was found that beats the agent";
 
 /// Never rounded up to 100%.
 fn percent(share: f64) -> String {
+    if share.is_nan() {
+        return "-".into();
+    }
     format!("{:.1}%", (share * 1000.0 + 1e-9).floor() / 10.0)
 }
 
@@ -33,9 +36,10 @@ fn percent(share: f64) -> String {
 fn truth_of(mistake: &Mistake, game: Game, notation: Notation) -> String {
     let (value, own) = (mistake.outcome.value(), mistake.outcome.distance());
     // By how far a distance is from the position's own. Those that are unknown come last.
-    let mut groups = BTreeMap::from([(0, (Some(own), Vec::new()))]);
+    let mut groups = BTreeMap::from([(0, (mistake.has_distances.then_some(own), Vec::new()))]);
     for (&cell, &distance) in mistake.best_moves.iter().zip(&mistake.best_distances) {
         let gap = distance.map_or(usize::MAX, |distance| distance.abs_diff(own));
+        let gap = if mistake.has_distances { gap } else { 0 };
         let (_, names) = groups.entry(gap).or_insert((distance, Vec::new()));
         names.push(notation.describe(game, cell).replace("cell ", ""));
     }
@@ -54,9 +58,22 @@ impl Scorecards<'_> {
             [grouped(accuracy.answers), percent(accuracy.share()), percent(accuracy.random_share())]
         };
         let [all, share, random] = columns(card.all);
+        let by_chance = match card.all.random_share().is_nan() {
+            true => String::new(),
+            false => format!(" Random play would get {random}."),
+        };
+        if let Some(wins) = card.forced_wins.filter(|_| game.is_large()) {
+            let [all, kept, missed, unknown] =
+                [wins.positions, wins.kept, wins.missed, wins.unknown].map(grouped);
+            writeln!(
+                out,
+                "It keeps {kept} of {all} forced wins. It is proved to miss {missed}, and after {unknown} more moves no win was found."
+            )?;
+            write!(out, "Of those that were judged, ")?;
+        }
         writeln!(
             out,
-            "{} of {all} {answers} are {right}: {share}. Random play would get {random}.",
+            "{} of {all} {answers} are {right}: {share}.{by_chance}",
             grouped(card.all.right)
         )?;
         let kinds = card
@@ -87,7 +104,8 @@ impl Scorecards<'_> {
         for mistake in &card.worst {
             let line = mistake.line.map(|line| format!("line {line}: ")).unwrap_or_default();
             let truth = truth_of(mistake, game, notation);
-            let answer = mistake.played.map_or(mistake.answer.clone(), |(cell, outcome)| {
+            let played = mistake.played.filter(|_| mistake.has_distances);
+            let answer = played.map_or(mistake.answer.clone(), |(cell, outcome)| {
                 format!("{}, a {outcome}", notation.describe(game, cell))
             });
             writeln!(out, "  {line}{} is {truth}; the answer was {answer}", mistake.position)?;

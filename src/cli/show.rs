@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Game, Notation, PartialAnswer, Position};
+use crate::{Game, Known, Notation, PartialAnswer, Position};
 
 /// Columns aligned to the right.
 pub(super) fn table<const N: usize>(
@@ -41,6 +41,8 @@ pub(super) fn board(
     let labels: Vec<String> = (0..game.cells()).map(named).collect();
     if game.rules().gravity {
         return columns(position, notation, &labels, out);
+    } else if game.is_large() {
+        return large_board(answer, notation, out);
     }
     let width = labels.iter().map(String::len).max().unwrap_or(0);
     for (row, (stones, labels)) in
@@ -55,6 +57,25 @@ pub(super) fn board(
         )?;
     }
     writeln!(out)
+}
+
+/// There is no room for words beside the stones, so a move is a letter on its cell.
+fn large_board(answer: &PartialAnswer, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
+    let (position, game) = (answer.position(), answer.position().game());
+    let spelt = position.to_string().replace('/', "");
+    let marks = Vec::from_iter(spelt.chars().enumerate().map(|(cell, stone)| {
+        answer
+            .of_move(cell)
+            .and_then(Known::value)
+            .map_or(stone, |value| ['L', 'D', 'W'][value as usize])
+    }));
+    for (row, marks) in marks.chunks(game.columns()).enumerate() {
+        let gap = if row % game.rows() == 0 { "\n" } else { "" };
+        let ends = [0, marks.len() - 1]
+            .map(|column| notation.coordinate(game, row * marks.len() + column));
+        writeln!(out, "{gap}{:>6}  {}  {}", ends[0], spread(&String::from_iter(marks)), ends[1])?;
+    }
+    writeln!(out, "\nA move on W is proved to win, on D to draw, and on L to lose.\n")
 }
 
 /// Under gravity a column has one move at most, so the moves make a list, which is far narrower.

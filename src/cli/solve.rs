@@ -80,7 +80,9 @@ struct Searched {
 
 pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
     args.threads.set_globally()?;
-    let limits = Limits::default()
+    let limits = args
+        .game
+        .map_or_else(Limits::default, Limits::usual)
         .value_only(args.value_only)
         .max_nodes(args.max_nodes)
         .threads(rayon::current_num_threads())

@@ -20,7 +20,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(super) struct OracleArgs {
-    /// Mark a position `unknown` after searching it this long, such as 10, 0.5s or 2m [default: never]
+    /// Mark a position `unknown` after searching it this long, such as 10, 0.5s or 2m [default: never, but 2 beyond 64 cells]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<Seconds>,
     #[command(flatten)]
@@ -73,6 +73,10 @@ impl Watch {
     }
 
     pub fn oracle<'a>(&'a self, book: &'a Book) -> Oracle<'a> {
+        if book.game().is_large() {
+            // It has a limit anyway.
+            self.state().flag = None;
+        }
         let timeout = self.timeout.map(Duration::from);
         Oracle::new(book).timeout(timeout).memory(self.memory).followed_by(self)
     }

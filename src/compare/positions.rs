@@ -10,7 +10,7 @@ use crate::support::units::grouped;
 const MOST_POSITIONS: usize = 1_000_000;
 
 /// A position, and its place among those seen while they are gathered.
-pub(super) const BYTES_EACH: u64 = 90;
+pub(super) const BYTES_EACH: u64 = 70 + 2 * size_of::<Position>() as u64;
 
 fn too_many(how_many: &str) -> Error {
     Error::TooLarge(format!(
@@ -21,6 +21,9 @@ fn too_many(how_many: &str) -> Error {
 
 /// Every reachable position, ply by ply.
 pub(super) fn all_positions(game: Game, memory: Memory) -> Result<Vec<Position>> {
+    if game.is_large() {
+        return Err(too_many(&format!("{game} is too large to list")));
+    }
     let balanced = Balanced::after(game.start());
     let boards: u128 = (0..=game.last_ply()).map(|ply| balanced.count(ply)).sum();
     memory.check(boards.min(MOST_POSITIONS as u128) as u64 * BYTES_EACH, "this comparison")?;
@@ -51,14 +54,13 @@ pub(super) fn sample_of_ply(
     memory.check(size as u64 * BYTES_EACH, "this comparison")?;
     let (mut random, mut seen) = (fastrand::Rng::with_seed(seed), HashSet::new());
     let mut play = || {
-        let step = |position: Position, _| {
-            position.play(game.legal_moves(position.board()).pick(&mut random)?).ok()
-        };
+        let step =
+            |position: Position, _| position.play(position.legal_cells().pick(&mut random)?).ok();
         (0..ply).try_fold(game.start(), step).filter(|position| position.final_outcome().is_none())
     };
     let games = (0..100_000 + 20 * size).filter_map(|_| play());
     let sample: Vec<Position> =
-        games.filter(|position| seen.insert(position.board())).take(size).collect();
+        games.filter(|position| seen.insert(Vec::from_iter(position.words()))).take(size).collect();
     if sample.is_empty() {
         return Err(Error::InvalidOptions(format!(
             "no random game of {game} is still going on ply {ply}"

@@ -2,7 +2,7 @@
 
 use super::history::history_of;
 use super::split::Split;
-use crate::game::{Board, Game, Player, Position};
+use crate::game::{Game, Player, Position, by_width};
 use crate::oracle::PartialAnswer;
 use crate::queries::{Status, tags};
 use crate::tables::writing::{Column, EncodedRows};
@@ -22,15 +22,20 @@ pub struct Extras {
 #[derive(Clone, Copy)]
 pub(super) struct Class {
     status: Status,
-    canonical: Board,
+    canonical: Position,
     size: usize,
 }
 
 impl Class {
     pub fn of(position: Position) -> Self {
-        let (symmetries, board) = (position.game().symmetries(), position.board());
-        let size = symmetries.len() / symmetries.fixing(board).count();
-        Self { status: Status::of(position), canonical: symmetries.canonical(board), size }
+        let symmetries = position.game().symmetries();
+        let fixing =
+            by_width!(position.game(), W => symmetries.fixing(position.board_at::<W>()).count());
+        Self {
+            status: Status::of(position),
+            canonical: position.canonical(),
+            size: symmetries.len() / fixing,
+        }
     }
 }
 
@@ -70,7 +75,8 @@ impl Extras {
         let for_cells = |name: &str| {
             (0..game.cells()).flat_map(|cell| Column::list(&format!("{name}_{cell}"))).collect()
         };
-        let optional: [(bool, Vec<Column>); 6] = [
+        let optional: [(bool, Vec<Column>); 7] = [
+            (game.is_large(), Column::list("#distance_at_most,#proved_moves[]")),
             (self.split.is_some(), Column::list("split")),
             (self.tags, Column::list("#winning_moves[],#blocking_moves[],#forking_moves[]")),
             (self.history, Column::list("#history[]")),
@@ -87,23 +93,27 @@ impl Extras {
     pub(super) fn write(
         self,
         answer: &PartialAnswer,
-        class: Class,
+        class: &Class,
         swapped: bool,
         rows: &mut EncodedRows,
     ) {
         let position = answer.position();
-        let (game, board) = (position.game(), position.board());
-        let shown = if swapped { board.swapped() } else { board };
-        rows.board(game, shown);
+        let game = position.game();
+        let shown = if swapped { &position.swapped_if(true) } else { &position };
+        rows.position(shown);
         rows.number(position.ply() as i32);
         write_truth(answer, class.status, swapped, rows);
-        rows.board(game, class.canonical);
+        rows.position(&class.canonical);
         rows.number(class.size as i32);
+        if game.is_large() {
+            rows.number_if_any(answer.known().bound().or(answer.known().distance()));
+            rows.cells(answer.proved_cells().iter());
+        }
         if let Some(split) = self.split {
             rows.word(split.subset_of_class(class.canonical).name());
         }
         if self.tags {
-            tags(position).into_iter().for_each(|cells| rows.cells(cells.iter()));
+            by_width!(game, W => tags::<W>(position).into_iter().for_each(|cells| rows.cells(cells.iter())));
         }
         if self.history {
             match history_of(position) {
@@ -112,8 +122,10 @@ impl Extras {
             }
         }
         if self.cells {
-            let whole = game.with_setup(shown);
-            (0..game.cells()).for_each(|cell| rows.number(whole.sign_at(cell).into()));
+            by_width!(game, W => {
+                let whole = game.with_setup(shown.board_at::<W>());
+                (0..game.cells()).for_each(|cell| rows.number(whole.sign_at(cell).into()));
+            });
         }
         if self.moves {
             let moves = || (0..game.cells()).map(|cell| answer.of_move(cell));
@@ -140,8 +152,8 @@ pub(crate) fn write_truth(
         status => status.name(),
     });
     rows.outcome(answer.known());
-    match answer.best_cells() {
+    by_width!(answer.position().game(), W => match answer.best_cells::<W>() {
         Some(cells) => rows.cells(cells.iter()),
         None => rows.unknown_list(),
-    }
+    })
 }

@@ -70,6 +70,11 @@ impl Export {
 
     /// Writes it, unless the disk could not hold it. The bytes do not depend on the threads.
     pub fn write(&self, oracle: &Oracle, output: Output) -> Result<Written> {
+        if !matches!(self.0, Kind::Games(_)) {
+            oracle.start().game().require_small(
+                "list or sample the positions; export games, or label positions of your own",
+            )?;
+        }
         match self.0 {
             Kind::Positions(ref positions) => positions.write(oracle, output),
             Kind::Games(games) => games.write(oracle, output),

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::sample::Sample;
 use super::split::Split;
 use super::{random_for, rows_per_task};
-use crate::game::{Cells, Player, Position, Value};
+use crate::game::{Cells, Player, Position, Value, Wide};
 use crate::oracle::Oracle;
 use crate::support::error::{Error, Result};
 use crate::support::setting::Setting;
@@ -51,17 +51,17 @@ impl Play {
         random: &mut Rng,
     ) -> Result<Option<usize>> {
         let mistakes = self.mistakes.map(|chance| f64::from(random.f64() < chance));
-        Ok(Self { mistakes }.options(position, oracle)?.pick(random))
+        Ok(Self { mistakes }.options(&position, oracle)?.pick(random))
     }
 
     /// Every move that it might make. There are none if they were not solved in time.
-    fn options(self, position: Position, oracle: &Oracle) -> Result<Cells> {
-        let legal: Cells = position.moves().collect();
-        let Some(chance @ (0.0 | 1.0)) = self.mistakes else { return Ok(legal) };
+    fn options(self, position: &Position, oracle: &Oracle) -> Result<Cells<Wide>> {
+        let legal = || position.legal_cells();
+        let Some(chance @ (0.0 | 1.0)) = self.mistakes else { return Ok(legal()) };
         Ok(match oracle.best_cells(position)? {
             None => Cells::NONE,
-            Some(best) if chance == 0.0 || best == legal => best,
-            Some(best) => legal - best,
+            Some(best) if chance == 0.0 || best == legal() => best,
+            Some(best) => legal() - best,
         })
     }
 }
@@ -106,7 +106,7 @@ impl History {
 
     fn play(&mut self, cell: usize, oracle: &Oracle) -> Result<()> {
         self.position = self.position.play(cell)?;
-        self.moves.push((cell, oracle.result(self.position)?.value()));
+        self.moves.push((cell, oracle.value(&self.position)?));
         Ok(())
     }
 
@@ -123,7 +123,7 @@ impl History {
         rows.word(winner(end, self.position.to_move()));
         rows.words(self.moves.iter().map(|(_, value)| value.map_or(UNKNOWN, Value::name)));
         rows.words(self.moves.iter().zip(movers).map(|(&(_, value), mover)| winner(value, mover)));
-        rows.board(self.position.game(), self.position.board());
+        rows.position(&self.position);
         if let Some(split) = split {
             rows.word(split.subset_of_game(start, cells).name());
         }
@@ -134,6 +134,9 @@ impl Games {
     pub fn write(&self, oracle: &Oracle, output: Output) -> Result<Written> {
         if self.sample.is_some_and(|sample| sample.balance.is_some()) {
             return Err(Error::InvalidOptions("a sample of games cannot be balanced".into()));
+        }
+        if self.sample.is_none() {
+            oracle.start().game().require_small("list the games; take a sample of them")?;
         }
         let mut columns =
             Column::list("#moves[],#length,winner,values[],perfect_winners[],position");
@@ -185,7 +188,7 @@ impl Games {
             let (mut history, mut paths) = (History::at(oracle.start()), 1.0);
             loop {
                 let play = self.sample.map_or(self.play_in(history.position), |_| Play::RANDOM);
-                let options = play.options(history.position, oracle)?;
+                let options = play.options(&history.position, oracle)?;
                 let Some(cell) = options.pick(&mut random) else { break };
                 paths *= options.len() as f64;
                 history.position = history.position.play(cell)?;
@@ -220,7 +223,7 @@ impl Games {
             while let Some(history) = waiting.pop() {
                 let position = history.position;
                 let options = match position.ply() + cells_left < position.game().last_ply() {
-                    true => self.play_in(position).options(position, oracle)?,
+                    true => self.play_in(position).options(&position, oracle)?,
                     false => Cells::NONE,
                 };
                 if options.is_empty() {

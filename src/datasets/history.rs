@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::mix;
-use crate::game::{Board, Position};
+use crate::game::{Board, Position, Width, by_width};
 use crate::support::error::{Error, Result};
 
 /// The cells of one game from [`Game::start`](crate::Game::start) to `position`, in their order.
@@ -19,16 +19,20 @@ use crate::support::error::{Error, Result};
 /// # Ok::<(), kinrow::Error>(())
 /// ```
 pub fn history_of(position: Position) -> Result<Vec<usize>> {
-    let (game, mut board) = (position.game(), position.board());
-    let (mut cells, mut random) = (Vec::new(), Rng::with_seed(mix([board.x.0, board.o.0])));
+    by_width!(position.game(), W => take_back::<W>(position))
+}
+
+fn take_back<W: Width>(position: Position) -> Result<Vec<usize>> {
+    let (game, mut board) = (position.game(), position.board_at::<W>());
+    let (mut cells, mut random) = (Vec::new(), Rng::with_seed(mix(position.words())));
     while board != Board::EMPTY {
-        let before = |cell| board.within(game.all().without(cell));
+        let before = |cell| board.within(board.occupied().without(cell));
         // A reachable board always has a reachable parent, so no step is ever taken back.
         let can_be_last = |cell| {
             game.legal_moves(before(cell)).has(cell)
                 && game.can_follow(Board::EMPTY, before(cell)).unwrap_or(false)
         };
-        let mut untried = board.of(Position::new_unchecked(game, board).to_move().opponent());
+        let mut untried = board.of(game.mover(board).opponent());
         let mut shuffled = std::iter::from_fn(|| {
             untried.pick(&mut random).inspect(|&cell| untried = untried.without(cell))
         });

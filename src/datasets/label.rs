@@ -76,8 +76,11 @@ impl PositionTable {
             for (record, reading) in batch {
                 if let Reading::Reachable { position, swapped } = *reading {
                     let answer = oracle.probe_row(position, Some(record.line))?;
-                    extras.write(&answer, Class::of(position), swapped, &mut rows);
-                    unknown_lines.extend((!answer.is_complete()).then_some(record.line));
+                    extras.write(&answer, &Class::of(position), swapped, &mut rows);
+                    // On a large board, some move nearly always stays open.
+                    let is_known =
+                        answer.is_complete() || game.is_large() && answer.value().is_some();
+                    unknown_lines.extend((!is_known).then_some(record.line));
                 } else {
                     (0..ours).for_each(|column| match (column, reading) {
                         (0, Reading::Unreachable(board, _)) => rows.board(game, *board),

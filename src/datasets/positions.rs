@@ -4,7 +4,7 @@ use super::columns::{Class, Extras};
 use super::random_for;
 use super::sample::Sample;
 use super::urn::Candidates;
-use crate::game::{Position, Score, Value};
+use crate::game::{Board, Score, Value};
 use crate::oracle::{Oracle, PartialAnswer};
 use crate::queries::{Scope, Selection};
 use crate::support::error::Result;
@@ -65,10 +65,10 @@ impl Positions {
         if let Some(sample) = self.sample {
             let positions = sample.draw_held(&self.selection, oracle)?;
             progress.begin("exporting", sample.size);
-            let judge = |positions: &[Position]| {
+            let judge = |positions: &[Board]| {
                 let mut rows = EncodedRows::new(format, &columns);
-                for &position in positions {
-                    let facts = self.facts_of(oracle.probe(position)?, oracle)?;
+                for &board in positions {
+                    let facts = self.facts_of(oracle.probe(scope.position(board))?, oracle)?;
                     self.add(&facts.answer, &facts, &scope, &mut rows);
                 }
                 progress.step(positions.len() as u64).map(|()| rows)
@@ -102,7 +102,7 @@ impl Positions {
         let mut rows = EncodedRows::new(format.as_text(), columns);
         for position in boards.iter().map(|&board| scope.position(board)) {
             // Calling every move a draw costs no search, and makes the longest rows.
-            let longest = position.final_outcome().unwrap_or(position.outcome_of(Score::DRAW));
+            let longest = position.final_outcome().unwrap_or(position.outcome_of(<Score>::DRAW));
             let answer = PartialAnswer::all(position, longest.into());
             let facts = Facts { answer, class: Class::of(position), after_pass: None };
             self.add(&facts.answer, &facts, scope, &mut rows);
@@ -139,7 +139,7 @@ impl Positions {
     /// `answer` is that of `facts`, or of an image of it.
     fn add(&self, answer: &PartialAnswer, facts: &Facts, scope: &Scope, rows: &mut EncodedRows) {
         if let RowOf::Position(extras) = self.row {
-            extras.write(answer, facts.class, false, rows);
+            extras.write(answer, &facts.class, false, rows);
             if self.selection.zugzwangs {
                 let values = answer.value().zip(facts.after_pass);
                 rows.word(facts.after_pass.map_or(UNKNOWN, Value::name));

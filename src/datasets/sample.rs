@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::mix;
 use super::urn::{BYTES_PER_POSITION, FoundBoards, Urn};
-use crate::game::{Position, Value};
+use crate::game::{Board, Position, Value};
 use crate::oracle::Oracle;
 use crate::queries::{Numbers, Scope, Selection};
 use crate::support::error::{Error, Result};
@@ -81,8 +81,16 @@ impl Sample {
     ///
     /// Asking for more than there are is an error.
     pub fn draw(self, from: &Selection, oracle: &Oracle) -> Result<Vec<Position>> {
-        let _held = oracle.hold(self.bytes()?, "this sample")?;
-        self.draw_held(from, oracle)
+        let (game, each) =
+            (oracle.start().game(), (size_of::<Position>() + size_of::<Board>()) as u64);
+        game.require_small("sample the positions evenly; take a sample of games")?;
+        self.check_memory(each)?;
+        let _held = oracle.hold(self.bytes()?.max(self.size * each), "this sample")?;
+        Ok(self
+            .draw_held(from, oracle)?
+            .into_iter()
+            .map(|board| Position::new_unchecked(game, board))
+            .collect())
     }
 
     /// What drawing takes.
@@ -91,7 +99,7 @@ impl Sample {
     }
 
     /// For a caller that holds those bytes.
-    pub(super) fn draw_held(self, from: &Selection, oracle: &Oracle) -> Result<Vec<Position>> {
+    pub(super) fn draw_held(self, from: &Selection, oracle: &Oracle) -> Result<Vec<Board>> {
         if self.is_by_difficulty(from)
             && Scope::new(from.clone(), oracle).possible_plies().next().is_some()
         {
@@ -124,12 +132,9 @@ impl Sample {
         for urn in urns.iter().filter(|urn| urn.check_was_emptied().is_err()) {
             oracle.progress.warn(&self.shortfall_of(urn));
         }
-        let game = oracle.start().game();
-        let boards = urns.into_iter().flat_map(Urn::into_taken);
-        let mut positions =
-            Vec::from_iter(boards.map(|board| Position::new_unchecked(game, board)));
-        Rng::with_seed(mix([self.seed])).shuffle(&mut positions);
-        Ok(positions)
+        let mut boards = Vec::from_iter(urns.into_iter().flat_map(Urn::into_taken));
+        Rng::with_seed(mix([self.seed])).shuffle(&mut boards);
+        Ok(boards)
     }
 
     /// Fails if the memory would be short at so many bytes a position. Drawing checks for its own.

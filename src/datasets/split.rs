@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::mix;
-use crate::game::{Board, Position};
+use crate::game::Position;
 use crate::support::error::{Error, Result};
 
 /// One of the three sets of a [`Split`].
@@ -59,11 +59,11 @@ impl Split {
 
     /// The set of a position and of all its images.
     pub fn subset_of(self, position: Position) -> Subset {
-        self.subset_of_class(position.canonical().board())
+        self.subset_of_class(position.canonical())
     }
 
-    pub(super) fn subset_of_class(self, canonical: Board) -> Subset {
-        self.subset_at(mix([self.seed, canonical.x.0, canonical.o.0]))
+    pub(super) fn subset_of_class(self, canonical: Position) -> Subset {
+        self.subset_at(mix([self.seed].into_iter().chain(canonical.words())))
     }
 
     /// The set of a game from `start`, and of the games that one symmetry makes of all its moves.
@@ -74,7 +74,7 @@ impl Split {
     ) -> Subset {
         let symmetries = start.game().symmetries();
         let image = |g| cells.clone().map(move |cell| symmetries.map(g)[cell] as u64);
-        let least = symmetries.fixing(start.board()).min_by(|&g, &h| image(g).cmp(image(h)));
+        let least = symmetries.fixing(start.wide()).min_by(|&g, &h| image(g).cmp(image(h)));
         self.subset_at(mix([self.seed].into_iter().chain(image(least.unwrap_or(0)))))
     }
 

@@ -94,7 +94,7 @@ fn classes_by_ply(start: Position) -> Vec<f64> {
 fn boards_by_ply(start: Position) -> Vec<f64> {
     let (game, balanced) = (start.game(), Balanced::after(start));
     // Early on, gravity allows fewer move sequences than there are balanced boards.
-    let choices = if game.rules().gravity { game.columns() } else { game.last_ply() } as f64;
+    let choices = game.start().moves().count() as f64;
     let boards =
         |ply| f64::min(balanced.count(ply) as f64, choices.powi((ply - start.ply()) as i32));
     (start.ply()..=game.last_ply()).map(boards).collect()

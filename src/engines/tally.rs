@@ -141,7 +141,7 @@ impl PlyTally {
     pub fn games_won_by(&self, game: Game, winner: Option<Player>) -> u128 {
         let mover = game.mover_at(self.ply);
         let endings = [
-            (game.score_after_line(self.ply), self.games.by_line),
+            (game.score_after_line::<i8>(self.ply), self.games.by_line),
             (game.score_without_line(mover), self.games.by_full_board),
         ];
         let won = endings.into_iter().filter(|(score, _)| score.value().winner(mover) == winner);

@@ -10,7 +10,7 @@ use crate::{Notation, Player, Position, Result};
 pub(super) fn game(start: Position, timeout: Duration) -> Value {
     let game = start.game();
     let sets = |player| {
-        let mut sets = Vec::from_iter(game.winning_lines(player).map(cells_in));
+        let mut sets = Vec::from_iter(game.winning_sets(player));
         sets.sort_unstable();
         sets
     };
@@ -66,10 +66,6 @@ fn step(position: Position, played: Option<usize>) -> Value {
         "played": played,
         "legal": Vec::from_iter(position.moves()),
         "winner": winner.map(Player::name),
-        "deciding": cells_in(position.deciding_cells()),
+        "deciding": position.deciding_cells(),
     })
-}
-
-fn cells_in(set: u64) -> Vec<usize> {
-    Vec::from_iter((0..64).filter(|cell| set >> cell & 1 != 0))
 }

@@ -17,7 +17,7 @@
 //! The group is built from the permutations that fix all cells but the last few. Past a limit it
 //! stays the subgroup that fixes cells 0 to n, with n as small as the limit allows.
 
-use super::{Cells, Line};
+use super::{Cells, Line, Width};
 
 pub(super) const MOST_SYMMETRIES: usize = 10_000;
 
@@ -30,7 +30,7 @@ type Colours = Vec<u64>;
 
 /// Every permutation that keeps each of the sorted `families` and moves no `fixed` cell, or a
 /// subgroup past the limits.
-pub(super) fn of(cells: usize, fixed: Cells, families: &[Vec<Line>]) -> Vec<Map> {
+pub(super) fn of<W: Width>(cells: usize, fixed: Cells<W>, families: &[Vec<Line<W>>]) -> Vec<Map> {
     let mut group = vec![Vec::from_iter(0..cells)];
     let colours = (0..cells).map(|cell| mix(if fixed.has(cell) { 1 + cell as u64 } else { 0 }));
     // What was found until then is a group too.
@@ -39,8 +39,8 @@ pub(super) fn of(cells: usize, fixed: Cells, families: &[Vec<Line>]) -> Vec<Map>
 }
 
 /// Whether `map` takes each of the sorted `lines` to one of them.
-pub(super) fn keeps(map: &[usize], lines: &[Line]) -> bool {
-    let image = |cells: Cells| cells.iter().map(|cell| map[cell]).collect();
+pub(super) fn keeps<W: Width>(map: &[usize], lines: &[Line<W>]) -> bool {
+    let image = |cells: Cells<W>| cells.iter().map(|cell| map[cell]).collect();
     lines.iter().all(|line| {
         lines.binary_search(&Line { cells: image(line.cells), guards: image(line.guards) }).is_ok()
     })
@@ -48,14 +48,14 @@ pub(super) fn keeps(map: &[usize], lines: &[Line]) -> bool {
 
 struct OutOfSteps;
 
-struct Finder<'a> {
-    families: Vec<&'a [Line]>,
+struct Finder<'a, W> {
+    families: Vec<&'a [Line<W>]>,
     steps_per_pass: u64,
     steps_left: u64,
 }
 
-impl<'a> Finder<'a> {
-    fn new(families: &'a [Vec<Line>]) -> Self {
+impl<'a, W: Width> Finder<'a, W> {
+    fn new(families: &'a [Vec<Line<W>>]) -> Self {
         let mut families = Vec::from_iter(families.iter().map(Vec::as_slice));
         families.dedup();
         let lines = families.iter().copied().flatten();
@@ -121,7 +121,7 @@ impl<'a> Finder<'a> {
             self.take_pass()?;
             let mut next: Colours = colours.iter().map(|&colour| mix(colour)).collect();
             for (family, lines) in (0..).zip(&self.families) {
-                let sum = |cells: Cells| {
+                let sum = |cells: Cells<W>| {
                     cells.iter().fold(family, |sum: u64, cell| sum.wrapping_add(colours[cell]))
                 };
                 for line in *lines {
@@ -213,7 +213,7 @@ mod tests {
     #[test]
     fn cells_that_look_alike_need_not_be_alike() {
         let ring = |first: usize, len: usize| {
-            (0..len).map(move |n| Line::of(Cells::only(first + n).with(first + (n + 1) % len)))
+            (0..len).map(move |n| Line::of(<Cells>::only(first + n).with(first + (n + 1) % len)))
         };
         let mut lines = Vec::from_iter(ring(0, 3).chain(ring(3, 6)).chain(ring(9, 3)));
         lines.sort();
@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn past_the_limit_the_first_cells_stay_fixed() {
-        let group = of(64, Cells::NONE, &[]);
+        let group = of(64, <Cells>::NONE, &[]);
         assert_eq!(group.len(), 5040);
         assert!(group.iter().all(|map| map[..57].iter().copied().eq(0..57)));
     }

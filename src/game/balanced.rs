@@ -16,10 +16,13 @@ pub(crate) struct Balanced {
 impl Balanced {
     pub fn after(start: Position) -> Self {
         let game = start.game();
-        let empty = game.all() - start.board().occupied();
-        let count = if game.rules().gravity { game.columns() } else { game.cells() };
-        let stack = |top| (top..game.cells()).step_by(count).rev().filter(|&cell| empty.has(cell));
-        let stacks: Vec<Vec<usize>> = (0..count).map(|top| stack(top).collect()).collect();
+        let (empty, higher) = (game.empty(start.board()), |cell| game.above(<Cells>::only(cell)));
+        let stack = |floor| {
+            let cells =
+                std::iter::successors(Some(floor), |&cell| (higher(cell) & game.all()).lowest());
+            cells.filter(|&cell| empty.has(cell)).collect()
+        };
+        let stacks: Vec<Vec<usize>> = game.playable(<Board>::EMPTY).iter().map(stack).collect();
         let mut shapes = vec![(0..=empty.len()).map(|stones| (stones == 0).into()).collect()];
         for (before, stack) in stacks.iter().enumerate() {
             let before: &Vec<u64> = &shapes[before];

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Cells;
+use super::{Cells, Width};
 
 /// One of the two sides. [`Position::to_move`](super::Position::to_move) says whose move it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,23 +50,38 @@ impl fmt::Display for Player {
 
 /// The stones that were played since the set-up. Only the game knows whose move it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Board {
-    pub x: Cells,
-    pub o: Cells,
+pub(crate) struct Board<W = u64> {
+    pub x: Cells<W>,
+    pub o: Cells<W>,
 }
 
-impl Board {
+impl<W: Width> Board<W> {
     pub const EMPTY: Self = Self { x: Cells::NONE, o: Cells::NONE };
 
     /// The board on which `player` has `own` and the opponent has `other`.
-    pub fn seen_by(player: Player, own: Cells, other: Cells) -> Self {
+    pub fn seen_by(player: Player, own: Cells<W>, other: Cells<W>) -> Self {
         match player {
             Player::X => Self { x: own, o: other },
             Player::O => Self { x: other, o: own },
         }
     }
 
-    pub fn of(self, player: Player) -> Cells {
+    /// The same stones at another width, which must hold them.
+    #[inline]
+    pub fn resized<V: Width>(self) -> Board<V> {
+        Board { x: self.x.resized(), o: self.o.resized() }
+    }
+
+    /// The words of both players' stones, and then `last`, as a key.
+    #[inline]
+    pub fn words_with(&self, last: u64) -> W::Key {
+        W::key(|word| {
+            let (x, o) = (self.x.0.limbs(), self.o.0.limbs());
+            x.get(word).or_else(|| o.get(word - x.len())).copied().unwrap_or(last)
+        })
+    }
+
+    pub fn of(self, player: Player) -> Cells<W> {
         match player {
             Player::X => self.x,
             Player::O => self.o,
@@ -87,7 +102,7 @@ impl Board {
         Self { x: self.o, o: self.x }
     }
 
-    pub fn occupied(self) -> Cells {
+    pub fn occupied(self) -> Cells<W> {
         self.x | self.o
     }
 
@@ -99,7 +114,7 @@ impl Board {
         Self::seen_by(player, self.of(player).with(cell), self.of(player.opponent()))
     }
 
-    pub fn within(self, cells: Cells) -> Self {
+    pub fn within(self, cells: Cells<W>) -> Self {
         Self { x: self.x & cells, o: self.o & cells }
     }
 
@@ -111,6 +126,15 @@ impl Board {
         self.x.covers(other.x) && self.o.covers(other.o)
     }
 
+    /// Whether this board's [number](Board::number) is the smaller one.
+    pub fn precedes(self, other: Self) -> bool {
+        let differing = (self.x.0 ^ other.x.0) | (self.o.0 ^ other.o.0);
+        let top = Cells(differing).highest();
+        top.is_some_and(|top| other.o.has(top) || !self.occupied().has(top))
+    }
+}
+
+impl Board {
     /// The given cells as a base-3 number: empty 0, X 1, O 2, the lowest cell least significant.
     pub fn number(self, cells: Cells) -> u128 {
         let digit = |cell| self.x.has(cell) as u128 + 2 * self.o.has(cell) as u128;
@@ -127,12 +151,5 @@ impl Board {
             number /= 3;
         }
         board
-    }
-
-    /// Whether this board's [number](Self::number) is the smaller one.
-    pub fn precedes(self, other: Self) -> bool {
-        let differing = (self.x.0 ^ other.x.0) | (self.o.0 ^ other.o.0);
-        let top = Cells(differing).highest();
-        top.is_some_and(|top| other.o.has(top) || !self.occupied().has(top))
     }
 }

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::endgame::Endgame;
 use super::lines::{self, each_once};
 use super::setup::Setup;
 use super::shape::Shape;
 use super::spec::Spec;
-use super::{Cells, Line, Player};
+use super::{Cells, Line, Player, Wide, Width};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Definition {
@@ -16,11 +17,13 @@ pub(super) struct Definition {
     pub name: Option<String>,
     pub has_board: bool,
     pub shapes: Vec<Shape>,
-    pub sets: Vec<Cells>,
+    pub sets: Vec<Cells<Wide>>,
     /// Those of X alone, and of O.
-    pub own_sets: [Vec<Cells>; 2],
-    pub setup: Setup,
+    pub own_sets: [Vec<Cells<Wide>>; 2],
+    pub setup: Setup<Wide>,
     pub first: Player,
+    /// What it stands for, if it is the rest of a large game.
+    pub endgame: Option<Endgame>,
 }
 
 impl From<Spec> for Definition {
@@ -34,13 +37,21 @@ impl From<Spec> for Definition {
             own_sets: Default::default(),
             setup: Setup::default(),
             first: Player::X,
+            endgame: None,
         }
     }
 }
 
 impl Definition {
+    pub fn is_large(&self) -> bool {
+        self.spec.cells() > u64::CELLS
+    }
+
     /// The lines of X and of O, whole and in ascending order, whatever the set-up does to them.
-    pub fn lines(&self) -> [Vec<Line>; 2] {
+    pub fn lines(&self) -> [Vec<Line<Wide>>; 2] {
+        if let Some(endgame) = &self.endgame {
+            return endgame.lines();
+        }
         let placed = self.shapes.iter().flat_map(|shape| shape.placements(&self.spec));
         let sets = placed.chain(self.sets.iter().copied()).map(Line::of);
         let shared = each_once(lines::straight(&self.spec).chain(sets));
@@ -53,13 +64,24 @@ impl Definition {
         })
     }
 
+    /// Under gravity: the cells that rest on another, and how much higher that one's number is.
+    pub fn resting(&self) -> (Cells<Wide>, usize) {
+        let columns = self.spec.sides[2];
+        match &self.endgame {
+            _ if !self.spec.rules.gravity => (Cells::NONE, 0),
+            Some(endgame) => (endgame.resting(), 1),
+            None if columns == self.spec.cells() => (Cells::NONE, 0),
+            None => (Cells::below(self.spec.cells() - columns), columns),
+        }
+    }
+
     /// The name of a built-in game, or else a game file without the keys that it can do without.
     pub fn to_json(&self) -> Value {
         let Self { spec, name: Some(name), has_board, setup, first, .. } = self else {
             return self.spec.to_string().into();
         };
         let lists =
-            |sets: &[Cells]| each_once(sets.iter().map(|set| set.iter().collect::<Vec<_>>()));
+            |sets: &[Cells<Wide>]| each_once(sets.iter().map(|set| set.iter().collect::<Vec<_>>()));
         let mut json = json!({
             "name": name,
             "board": has_board.then(|| spec.board()),

@@ -4,11 +4,13 @@ use super::definition::Definition;
 use super::lines::each_once;
 use super::setup::Setup;
 use super::spec::{MOST_CELLS, Rules, Spec, parse_sides};
-use super::{Cells, Game, Player};
+use super::{Cells, Game, Player, Wide};
 use crate::support::error::{Error, Result, quoted};
 
 /// For each player, with lines and shapes. The sweep numbers them in 16 bits.
 pub(super) const MOST_SETS: usize = 50_000;
+/// In all the sets of a player. Each cell of a large board lists its sets, at 128 bytes each.
+const MOST_CELLS_IN_LARGE_SETS: usize = 500_000;
 const MOST_SHAPES: usize = 1000;
 const LONGEST_NAME: usize = 200;
 
@@ -134,6 +136,7 @@ impl Description {
             own_sets: [sets("x_sets", &self.own_sets[0])?, sets("o_sets", &self.own_sets[1])?],
             setup: setup.transpose().map_err(in_key("setup"))?.unwrap_or_default(),
             first: self.first,
+            endgame: None,
         };
         check_lines(&definition).map(|()| definition)
     }
@@ -143,7 +146,9 @@ impl Description {
             (Some(board), None) => parse_sides(board).map_err(in_key("board"))?,
             (None, Some(cells @ 1..=MOST_CELLS)) => [1, 1, cells],
             (None, Some(cells)) => {
-                return Err(format!("`cells`: a game has from 1 to 64 cells, not {cells}"));
+                return Err(format!(
+                    "`cells`: a game has from 1 to {MOST_CELLS} cells, not {cells}"
+                ));
             }
             (Some(_), Some(_)) => return Err("it has `board` and `cells`; keep one".into()),
             (None, None) => return Err("it needs a `board`, such as \"3x4\", or `cells`".into()),
@@ -158,7 +163,7 @@ impl Description {
         Err(match on_boards.into_iter().find(|&(_, is_given)| is_given && self.board.is_none()) {
             Some((key, _)) => format!("{key} needs a `board` instead of `cells`"),
             _ if self.k.is_some_and(|k| !(1..=MOST_CELLS).contains(&k)) => {
-                "`k`: a line has from 1 to 64 cells".into()
+                format!("`k`: a line has from 1 to {MOST_CELLS} cells")
             }
             _ if self.shapes.len() > MOST_SHAPES => {
                 format!("`shapes`: there are more than {MOST_SHAPES}, the limit")
@@ -200,7 +205,7 @@ fn rules_of(names: &[String]) -> Result<Rules, String> {
     }
 }
 
-fn sets_of(lists: &[Vec<usize>], cells: usize) -> Result<Vec<Cells>, String> {
+fn sets_of(lists: &[Vec<usize>], cells: usize) -> Result<Vec<Cells<Wide>>, String> {
     let set = |(list, number): (&Vec<usize>, usize)| {
         let set = list.iter().try_fold(Cells::NONE, |set, &cell| match cell {
             _ if cell >= cells => {
@@ -218,7 +223,7 @@ fn sets_of(lists: &[Vec<usize>], cells: usize) -> Result<Vec<Cells>, String> {
 }
 
 fn check_lines(definition: &Definition) -> Result<(), String> {
-    let setup: Setup = definition.setup;
+    let setup: Setup<Wide> = definition.setup;
     if setup.cells().len() == definition.spec.cells() {
         return Err("`setup`: it leaves no empty cell".into());
     }
@@ -228,6 +233,12 @@ fn check_lines(definition: &Definition) -> Result<(), String> {
             return Err(format!(
                 "`k`, `shapes` and the `sets` give {player} {} sets in all; the limit is {MOST_SETS}",
                 lines.len()
+            ));
+        } else if definition.is_large()
+            && lines.iter().map(|line| line.cells.len()).sum::<usize>() > MOST_CELLS_IN_LARGE_SETS
+        {
+            return Err(format!(
+                "the sets of {player} have over {MOST_CELLS_IN_LARGE_SETS} cells in all, the limit on a board of over 64"
             ));
         } else if let Some(line) = lines.iter().find(|line| line.is_made_by(stones)) {
             return Err(format!(

@@ -25,8 +25,8 @@ const SETS: &str = "a list of lists of cell numbers, such as [[0, 1, 2], [2, 3]]
 const KEYS: [(&str, &str); 11] = [
     ("name", "a text"),
     ("board", "a text such as \"3x4\""),
-    ("cells", "a whole number from 1 to 64"),
-    ("k", "a whole number from 1 to 64"),
+    ("cells", "a whole number from 1 to 512"),
+    ("k", "a whole number from 1 to 512"),
     ("shapes", "a list of texts, such as [\"xx/x.\"]"),
     ("sets", SETS),
     ("x_sets", SETS),
@@ -116,7 +116,11 @@ impl Position {
     /// A relative path for what is found from here: `3x3k3`, or after a move `3x3k3/from-x__-___-___`.
     pub(crate) fn folder_name(self) -> PathBuf {
         let of_game = PathBuf::from(self.game().file_name());
-        let board = self.to_string().replace('/', "-").replace(['.', '#'], "_");
+        let mut board = self.to_string().replace('/', "-").replace(['.', '#'], "_");
+        if self.game().is_large() {
+            // The whole board would be too long a name.
+            board = format!("ply-{}-{:08x}", self.ply(), crc32fast::hash(board.as_bytes()));
+        }
         if self.ply() == 0 { of_game } else { of_game.join(format!("from-{board}")) }
     }
 }

@@ -6,6 +6,7 @@ mod board;
 mod cells;
 mod definition;
 mod description;
+mod endgame;
 mod file;
 mod geometry;
 mod lines;
@@ -17,10 +18,12 @@ mod play;
 mod position;
 mod reach;
 mod scan;
+mod sets;
 mod setup;
 mod shape;
 mod spec;
 mod symmetry;
+mod width;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -36,18 +39,21 @@ use definition::Definition;
 pub use description::Description;
 pub(crate) use file::MOST_JSON_BYTES;
 pub(crate) use lines::Line;
-use lines::Lines;
 pub(crate) use move_notation::Choice;
 pub use move_notation::{MoveStyle, Notation, RowsFrom};
-pub(crate) use outcome::Score;
+pub(crate) use move_text::letters_of_column;
 pub use outcome::{Outcome, Value};
+pub(crate) use outcome::{Points, Score, ScoreOf};
 pub(crate) use play::Glance;
 pub use position::Position;
 pub(crate) use scan::Scan;
 use scan::Scanner;
+pub(crate) use sets::Sets;
+pub(crate) use spec::MOST_CELLS;
 pub use spec::Rules;
 use spec::Spec;
 pub(crate) use symmetry::{Symmetries, cycles};
+pub(crate) use width::{Bits, Wide, Width, by_width};
 
 use crate::support::error::{Error, Result, quoted};
 use crate::support::parallel::locked;
@@ -70,12 +76,10 @@ pub struct Game(&'static Tables);
 struct Tables {
     definition: Definition,
     cells: usize,
-    open_cells: Cells,
     last_ply: usize,
-    /// For each player, what the set-up leaves of its lines.
-    lines: [Lines; 2],
-    /// The lines that pass through no blocked cell, with all their cells.
-    whole_lines: [Lines; 2],
+    narrow: Sets<u64>,
+    /// Made on first use, which a small game seldom comes to.
+    wide: OnceLock<Sets<Wide>>,
     scanner: Scanner,
     symmetries: OnceLock<&'static Symmetries>,
     line_symmetries: OnceLock<&'static Symmetries>,
@@ -83,27 +87,16 @@ struct Tables {
 
 impl Tables {
     fn of(definition: Definition) -> Self {
-        let (cells, setup, given) = (definition.spec.cells(), definition.setup, definition.lines());
-        let of = |player: Player| given[player as usize].iter().copied();
-        let lines = Player::BOTH.map(|player| {
-            Lines::new(cells, of(player).filter_map(|line| setup.rest_of(line, player)))
-        });
-        let whole_lines = Player::BOTH.map(|player| {
-            Lines::new(cells, of(player).filter(|line| !line.cells.meets(setup.blocked)))
-        });
-        let open_cells = Cells::below(cells) - setup.cells();
+        let cells = definition.spec.cells();
+        let narrow = if definition.is_large() { Sets::none() } else { Sets::of(&definition) };
+        let lines = Player::BOTH.map(|player| narrow.lines_of(player));
         Self {
-            definition,
             cells,
-            open_cells,
-            last_ply: open_cells.len(),
-            scanner: Scanner::new(
-                cells,
-                [&lines[0].all, &lines[1].all],
-                fearless_simd::Level::new(),
-            ),
-            lines,
-            whole_lines,
+            last_ply: cells - definition.setup.cells().len(),
+            scanner: Scanner::new(cells, lines, fearless_simd::Level::new()),
+            definition,
+            narrow,
+            wide: OnceLock::new(),
             symmetries: OnceLock::new(),
             line_symmetries: OnceLock::new(),
         }
@@ -136,6 +129,12 @@ impl Game {
         self.0.cells
     }
 
+    /// Whether it has more than 64 cells. It is then searched like any other, but not solved whole.
+    #[inline]
+    pub fn is_large(self) -> bool {
+        self.0.cells > u64::CELLS
+    }
+
     /// The ply on which the board is full: the number of cells that the set-up leaves empty.
     pub fn last_ply(self) -> usize {
         self.0.last_ply
@@ -148,7 +147,7 @@ impl Game {
 
     /// The position in which play begins.
     pub fn start(self) -> Position {
-        Position::new_unchecked(self, Board::EMPTY)
+        Position::new_unchecked(self, Board::<Wide>::EMPTY)
     }
 
     /// Reads a position such as `xo./.x./...`, and checks that it can arise in play.
@@ -206,30 +205,38 @@ impl Game {
         (self.is_built_in() && rows != columns).then(|| turned.to_string().parse().ok())?
     }
 
-    /// The cells that are empty at the start.
+    /// Fails on a large board, with what `cannot` be done there.
+    pub(crate) fn require_small(self, cannot: &str) -> Result<()> {
+        let cells = self.cells();
+        let why = || format!("{self} has {cells} cells, and over 64 are far too many to {cannot}");
+        if self.is_large() { Err(Error::InvalidOptions(why())) } else { Ok(()) }
+    }
+
+    /// Of a small game, like the next two. [`Sets`] has them for any.
+    #[inline]
     pub(crate) fn all(self) -> Cells {
-        self.0.open_cells
+        u64::sets(self).open
     }
 
-    /// What the [set-up](setup) leaves of the lines that end the game for `player`.
+    #[inline]
     pub(crate) fn lines_of(self, player: Player) -> &'static [Line] {
-        &self.0.lines[player as usize].all
-    }
-
-    pub(crate) fn lines_through_of(self, player: Player, cell: usize) -> &'static [Line] {
-        &self.0.lines[player as usize].through[cell]
+        u64::sets(self).lines_of(player)
     }
 
     /// The group that defines classes: the board's symmetries that keep the lines and the set-up.
     /// Without a board, every permutation that does, or a subgroup if there are more than 10,000.
     pub(crate) fn symmetries(self) -> &'static Symmetries {
-        self.0.symmetries.get_or_init(|| Symmetries::of_classes(&self.0.definition))
+        self.0
+            .symmetries
+            .get_or_init(|| by_width!(self, W => Symmetries::of_classes::<W>(&self.0.definition)))
     }
 
     /// Every permutation of the cells that keeps each player's lines, gravity and the set-up, and
     /// moves only cells on lines; or a subgroup past 10,000. A search may use them all.
     pub(crate) fn line_symmetries(self) -> &'static Symmetries {
-        self.0.line_symmetries.get_or_init(|| Symmetries::of_lines(&self.0.definition))
+        self.0
+            .line_symmetries
+            .get_or_init(|| by_width!(self, W => Symmetries::of_lines::<W>(&self.0.definition)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Moves in people's notation, and positions as the moves that led to them.
 
 use super::move_text::{self, Token, WrittenMove};
-use super::{Cells, Game, Position};
+use super::{Cells, Game, Position, Wide, Width};
 use crate::support::error::{Error, Result, quoted};
 use crate::support::text::as_typed;
 
@@ -181,12 +181,14 @@ impl Notation {
             .filter(|_| text.contains(char::is_numeric))
             .filter_map(|runs_together| notation.history(game, &bare, runs_together))
             .map(|moves| notation.play(game, &moves));
-        let furthest = played.min_by_key(|it| it.as_ref().err().map(|(at, _)| usize::MAX - at));
-        furthest.ok_or(as_board)?.map_err(|(played, reached)| {
+        let furthest =
+            played.min_by_key(|it| it.as_ref().err().map(|cells| usize::MAX - cells.len()));
+        furthest.ok_or(as_board)?.map_err(|played| {
+            let reached = played.iter().fold(game.start(), |position, &cell| position.after(cell));
             Error::InvalidPosition(format!(
                 "{} is not a position of {game}: as a list of moves, its move {} cannot be played in {reached}, where {}",
                 quoted(text.trim()),
-                played + 1,
+                played.len() + 1,
                 notation.legal_moves(reached)
             ))
         })
@@ -222,11 +224,11 @@ impl Notation {
 
     /// [`Self::read_move`] without the cost of a message.
     pub(crate) fn choice(self, position: Position, text: &str) -> Choice {
-        self.choice_among(position.game(), position.moves().collect(), text)
+        self.choice_among(position.game(), position.legal_cells(), text)
     }
 
     /// As if the legal moves were `cells`.
-    pub(crate) fn choice_among(self, game: Game, cells: Cells, text: &str) -> Choice {
+    pub(crate) fn choice_among(self, game: Game, cells: Cells<Wide>, text: &str) -> Choice {
         // Every column of a table is tried in every notation, and some hold long prose.
         if text.trim().len() > LONGEST_MOVE {
             return Choice::Unreadable;
@@ -296,26 +298,26 @@ impl Notation {
         }
     }
 
-    /// Fails with the number of moves that could be played, and the position after them.
-    fn play(
-        self,
-        game: Game,
-        moves: &[WrittenMove],
-    ) -> Result<(Position, Vec<usize>), (usize, Position)> {
+    /// Fails with the cells of the moves that could be played.
+    fn play(self, game: Game, moves: &[WrittenMove]) -> Result<(Position, Vec<usize>), Vec<usize>> {
         let (mut position, mut cells) = (game.start(), Vec::new());
         for &written in moves {
-            let failure = (cells.len(), position);
-            let cell = self.cell(game, position.moves().collect(), written).ok_or(failure)?;
-            position = position.play(*cells.push_mut(cell)).map_err(|_| failure)?;
+            let Some(cell) = self.cell(game, position.legal_cells(), written) else {
+                return Err(cells);
+            };
+            position = position.after(*cells.push_mut(cell));
         }
         Ok((position, cells))
     }
 
     /// `None` if the move is none of `cells`.
-    fn cell(self, game: Game, cells: Cells, written: WrittenMove) -> Option<usize> {
+    fn cell(self, game: Game, cells: Cells<Wide>, written: WrittenMove) -> Option<usize> {
         let from = |first: i64, number: i64| usize::try_from(number.checked_sub(first)?).ok();
         let index = |number| from(self.first(MoveStyle::Cell), number);
-        let at = |place: [usize; 3]| cells.iter().find(|&cell| game.coordinates(cell) == place);
+        let at = |place: [usize; 3]| {
+            let is_on_board = place.iter().zip(game.spec().sides).all(|(&at, side)| at < side);
+            is_on_board.then(|| game.spec().cell(place)).filter(|&cell| cells.has(cell))
+        };
         let in_column = |column| {
             cells.iter().find(|cell| game.rules().gravity && cell % game.columns() == column)
         };
@@ -358,6 +360,9 @@ impl Notation {
             "the game is over".into()
         } else if style == MoveStyle::Column && !game.rules().gravity {
             "no column is a move, since there is no gravity".into()
+        } else if cells.len() > u64::CELLS && style != MoveStyle::Column {
+            let [low, high] = [0, game.cells() - 1].map(spell);
+            format!("a move must be on an empty cell of the board, from {low} to {high}")
         } else {
             let legal = Vec::from_iter(cells.into_iter().map(spell)).join(" ");
             format!("the legal {}s, counted from {first}, are {legal}", style.name())

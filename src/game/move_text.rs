@@ -153,7 +153,7 @@ pub(super) fn moves(game: Game, mut rest: &[Token], as_indices: bool) -> Option<
 }
 
 /// As in a spreadsheet: `a` to `z`, and then `aa`.
-pub(super) fn letters_of_column(column: usize) -> String {
+pub(crate) fn letters_of_column(column: usize) -> String {
     let letter = |place: usize| char::from(b'a' + place as u8);
     (column / 26).checked_sub(1).map(letter).into_iter().chain([letter(column % 26)]).collect()
 }

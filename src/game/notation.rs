@@ -2,27 +2,27 @@
 
 use super::setup::Setup;
 use super::spec::Spec;
-use super::{Board, Game};
+use super::{Board, Game, Wide, Width};
 use crate::support::error::{Error, Result, quoted};
 
 impl Game {
     /// With the set-up.
-    pub(crate) fn spell(self, board: Board) -> String {
+    pub(crate) fn spell<W: Width>(self, board: Board<W>) -> String {
         self.0.definition.spec.spell(Setup { stones: self.with_setup(board), ..self.setup() })
     }
 
     #[inline]
-    pub(crate) fn spell_into(self, board: Board, text: &mut Vec<u8>) {
+    pub(crate) fn spell_into<W: Width>(self, board: Board<W>, text: &mut Vec<u8>) {
         let shown = Setup { stones: self.with_setup(board), ..self.setup() };
         self.0.definition.spec.spell_into(shown, text);
     }
 
     /// Reads a board as people type it, and takes off the set-up. It may be unreachable.
-    pub(crate) fn parse_board(self, text: &str) -> Result<Board> {
+    pub(crate) fn parse_board(self, text: &str) -> Result<Board<Wide>> {
         let shown =
-            self.0.definition.spec.read_marks(text, self.blocked() != 0).map_err(|why| {
-                let opening =
-                    self.all().iter().take(1).fold(Board::EMPTY, |b, cell| self.after(b, cell));
+            self.0.definition.spec.read_marks(text, self.has_blocked_cells()).map_err(|why| {
+                let first = Wide::sets(self).open.iter().take(1);
+                let opening = first.fold(Board::<Wide>::EMPTY, |b, cell| self.after(b, cell));
                 Error::InvalidPosition(format!(
                     "{} is not a position of {self}: {why}; write it like {}",
                     quoted(text.trim()),
@@ -34,26 +34,26 @@ impl Game {
 }
 
 impl Spec {
-    pub(super) fn spell(&self, shown: Setup) -> String {
+    pub(super) fn spell<W: Width>(&self, shown: Setup<W>) -> String {
         let mut text = Vec::with_capacity(2 * self.cells());
         self.spell_into(shown, &mut text);
         String::from_utf8(text).expect("the marks are ASCII")
     }
 
     #[inline]
-    fn spell_into(&self, Setup { stones, blocked }: Setup, text: &mut Vec<u8>) {
+    fn spell_into<W: Width>(&self, Setup { stones, blocked }: Setup<W>, text: &mut Vec<u8>) {
         let (start, [layers, rows, columns]) = (text.len(), self.sides);
         text.resize(start + layers * rows * (columns + 1) - 1, b'/');
-        let (mut x, mut o) = ((stones.x | blocked).0, (stones.o | blocked).0);
+        let (x, o, mut cell) = (stones.x | blocked, stones.o | blocked, 0);
         for row in text[start..].chunks_mut(columns + 1) {
             for mark in &mut row[..columns] {
-                *mark = b".xo#"[(x & 1 | (o & 1) << 1) as usize];
-                (x, o) = (x >> 1, o >> 1);
+                *mark = b".xo#"[usize::from(x.has(cell)) | usize::from(o.has(cell)) << 1];
+                cell += 1;
             }
         }
     }
 
-    pub(super) fn read_marks(&self, text: &str, may_block: bool) -> Result<Setup, String> {
+    pub(super) fn read_marks(&self, text: &str, may_block: bool) -> Result<Setup<Wide>, String> {
         let columns = self.sides[2];
         let mut marks = Vec::new();
         let (mut gaps_in_rows, mut slash_in_row) = (Vec::new(), false);

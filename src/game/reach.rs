@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hint::select_unpredictable;
 
-use super::{Board, Cells, Game, Glance, Line, Player, Scan};
+use super::{Board, Cells, Game, Glance, Line, Player, Scan, Width};
 use crate::support::error::{Error, Result};
 
 /// Dead ends after which the search for a move order gives up: about a second's work.
@@ -20,7 +20,7 @@ enum Fault {
 }
 
 impl Fault {
-    fn explain(self, game: Game, board: Board) -> String {
+    fn explain<W: Width>(self, game: Game, board: Board<W>) -> String {
         let (mover, last) = (game.mover(board).capital(), game.mover(board).opponent().capital());
         match self {
             Self::Counts => {
@@ -53,7 +53,7 @@ impl Fault {
 }
 
 impl Game {
-    pub(crate) fn check_reachable(self, board: Board) -> Result<()> {
+    pub(crate) fn check_reachable<W: Width>(self, board: Board<W>) -> Result<()> {
         let Some(fault) = self.fault(Board::EMPTY, board)? else { return Ok(()) };
         let (spelt, reason) = (self.spell(board), fault.explain(self, board));
         Err(Error::Unreachable(format!("{spelt} cannot arise in {self}: {reason}")))
@@ -61,7 +61,7 @@ impl Game {
 
     /// Checks that a board is reachable and glances at it, for the price of one scan.
     #[inline]
-    pub(crate) fn check_and_glance(self, board: Board) -> Result<Glance> {
+    pub(crate) fn check_and_glance<W: Width>(self, board: Board<W>) -> Result<Glance<W::Points>> {
         let scans = self.scan(board);
         if !self.rules().is_order_free() || self.plain_fault(Board::EMPTY, board, scans).is_some() {
             self.check_reachable(board)?;
@@ -70,12 +70,12 @@ impl Game {
     }
 
     /// Whether play from the reachable `start` can lead to `board`, which must extend it.
-    pub(crate) fn can_follow(self, start: Board, board: Board) -> Result<bool> {
+    pub(crate) fn can_follow<W: Width>(self, start: Board<W>, board: Board<W>) -> Result<bool> {
         Ok(board == start || self.fault(start, board)?.is_none())
     }
 
     /// Whether no board with these stones is reachable, whatever is added to them.
-    pub(crate) fn has_too_many_lines(self, board: Board) -> bool {
+    pub(crate) fn has_too_many_lines<W: Width>(self, board: Board<W>) -> bool {
         let lined = self.scan(board).map(|scan| scan.has_line);
         let are_apart =
             |player| lined[player as usize] && self.stones_on_every_line(board, player).is_empty();
@@ -83,7 +83,7 @@ impl Game {
         !self.rules().exact && (lined == [true; 2] || Player::BOTH.into_iter().any(are_apart))
     }
 
-    fn fault(self, start: Board, board: Board) -> Result<Option<Fault>> {
+    fn fault<W: Width>(self, start: Board<W>, board: Board<W>) -> Result<Option<Fault>> {
         if let fault @ Some(_) = self.plain_fault(start, board, self.scan(board)) {
             return Ok(fault);
         } else if self.rules().is_order_free() {
@@ -101,7 +101,12 @@ impl Game {
 
     /// The faults that show without trying move orders. With free placement there are no others.
     #[inline]
-    fn plain_fault(self, start: Board, board: Board, scans: [Scan; 2]) -> Option<Fault> {
+    fn plain_fault<W: Width>(
+        self,
+        start: Board<W>,
+        board: Board<W>,
+        scans: [Scan<W>; 2],
+    ) -> Option<Fault> {
         if board.x.len() != self.stones_at(board.ply(), Player::X) {
             return Some(Fault::Counts);
         } else if let Some(cell) = self.floating(board).lowest() {
@@ -119,27 +124,23 @@ impl Game {
     }
 
     #[inline]
-    pub(crate) fn floating(self, board: Board) -> Cells {
-        if !self.rules().gravity {
-            return Cells::NONE;
-        }
-        let empty = self.all() - board.occupied();
-        board.occupied() & Cells(empty.0.unbounded_shr(self.columns() as u32))
+    pub(crate) fn floating<W: Width>(self, board: Board<W>) -> Cells<W> {
+        board.occupied() & self.above(self.empty(board))
     }
 
-    fn stones_on_every_line(self, board: Board, player: Player) -> Cells {
+    fn stones_on_every_line<W: Width>(self, board: Board<W>, player: Player) -> Cells<W> {
         let stones = board.of(player);
         let keeping =
-            |line: &Line| select_unpredictable(line.is_made_by(stones), line.cells, stones);
-        self.lines_of(player).iter().fold(stones, |shared, line| shared & keeping(line))
+            |line: &Line<W>| select_unpredictable(line.is_made_by(stones), line.cells, stones);
+        W::sets(self).lines_of(player).iter().fold(stones, |shared, line| shared & keeping(line))
     }
 
     /// Searches backwards for a move order. `None` means that the search gave up.
-    fn can_take_back(
+    fn can_take_back<W: Width>(
         self,
-        start: Board,
-        board: Board,
-        dead_ends: &mut HashSet<Board>,
+        start: Board<W>,
+        board: Board<W>,
+        dead_ends: &mut HashSet<Board<W>>,
     ) -> Option<bool> {
         if board == start {
             return Some(true);
@@ -149,7 +150,7 @@ impl Game {
         }
         let last = self.mover(board).opponent();
         for cell in self.last_move_candidates(start, board, last).iter() {
-            let before = board.within(self.all().without(cell));
+            let before = board.within(W::sets(self).open.without(cell));
             if !self.has_line(before, last) && self.can_take_back(start, before, dead_ends)? {
                 return Some(true);
             }
@@ -158,21 +159,28 @@ impl Game {
         (dead_ends.len() < MOST_DEAD_ENDS).then_some(false)
     }
 
-    fn last_move_candidates(self, start: Board, board: Board, last: Player) -> Cells {
+    fn last_move_candidates<W: Width>(
+        self,
+        start: Board<W>,
+        board: Board<W>,
+        last: Player,
+    ) -> Cells<W> {
         let stones = self.uncovered(board, last) - start.of(last);
         if self.rules().gravity || self.has_line(board, last) {
             return stones;
         }
         // A stone outside all long runs can never matter, so taking it back first loses nothing.
         let in_run = |&cell: &usize| {
-            self.lines_through_of(last, cell).iter().any(|line| board.of(last).covers(line.cells))
+            W::sets(self)
+                .lines_through_of(last, cell)
+                .iter()
+                .any(|line| board.of(last).covers(line.cells))
         };
         stones.iter().find(|cell| !in_run(cell)).map_or(stones, Cells::only)
     }
 
     /// The stones of `player` on which no other lies.
-    pub(crate) fn uncovered(self, board: Board, player: Player) -> Cells {
-        let beneath = Cells(board.occupied().0.unbounded_shl(self.columns() as u32));
-        board.of(player) - if self.rules().gravity { beneath } else { Cells::NONE }
+    pub(crate) fn uncovered<W: Width>(self, board: Board<W>, player: Player) -> Cells<W> {
+        board.of(player) - self.beneath(board.occupied())
     }
 }

@@ -3,14 +3,31 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16, u64x8};
 
-use super::{Board, Cells, Line};
+use super::{Board, Cells, Line, Player, Sets, Width};
 
 /// What one player's stones make of the lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Scan {
+pub(crate) struct Scan<W = u64> {
     pub has_line: bool,
     /// The empty cells that would complete a line, playable or not.
-    pub completing: Cells,
+    pub completing: Cells<W>,
+}
+
+impl<W: Width> Scan<W> {
+    /// For X and for O, without vectors.
+    pub(super) fn line_by_line(sets: &Sets<W>, board: Board<W>) -> [Self; 2] {
+        Player::BOTH.map(|player| {
+            let (own, mut scan) = (board.of(player), Self::default());
+            for line in sets.lines_of(player) {
+                let missing = line.cells - own;
+                if !missing.has_several() && !line.guards.meets(own) {
+                    scan.has_line |= missing.is_empty();
+                    scan.completing |= missing - board.of(player.opponent());
+                }
+            }
+            scan
+        })
+    }
 }
 
 pub(super) struct Scanner {
@@ -105,7 +122,7 @@ impl Scanner {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Game, Player};
+    use crate::game::Game;
 
     #[test]
     fn vectors_agree_with_trying_every_cell() {
@@ -135,6 +152,7 @@ mod tests {
                         }
                     };
                     assert_eq!(scanner.scan(board), Player::BOTH.map(by_trial), "{name} {board:?}");
+                    assert_eq!(Scan::line_by_line(u64::sets(game), board), scanner.scan(board));
                 }
             }
         }

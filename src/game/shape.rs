@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Cells;
 use super::spec::{MOST_CELLS, Spec, TURNS};
+use super::{Cells, Wide};
 use crate::support::error::quoted;
 
 /// The row and column of each cell, in reading order. Row 0 and column 0 are in use.
@@ -13,7 +13,7 @@ pub(super) struct Shape(Vec<[usize; 2]>);
 
 impl Shape {
     /// Each set of cells that it can cover, some of them more than once.
-    pub fn placements(&self, spec: &Spec) -> impl Iterator<Item = Cells> {
+    pub fn placements(&self, spec: &Spec) -> impl Iterator<Item = Cells<Wide>> {
         // On a flat torus, a shape that stood upright would wrap onto the one layer.
         let turns = TURNS.into_iter().filter(|axes| spec.sides[0] > 1 || axes[0] == 0);
         let poses = turns.flat_map(|axes| (0..8).map(move |mirrors| (axes, mirrors)));

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Cells;
+use super::{Cells, Wide, Width};
 use crate::support::error::{Error, quoted};
 
-pub(crate) const MOST_CELLS: usize = 64;
+pub(crate) const MOST_CELLS: usize = Wide::CELLS;
 
 /// How a game differs from plain k in a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,6 +58,11 @@ impl Rules {
         self.by_name().map(|(name, is_on)| is_on.then_some(name)).into_iter().flatten()
     }
 
+    /// Whether one more stone never hurts its owner, on which most shortcuts of a search rest.
+    pub(crate) fn stones_only_help(self) -> bool {
+        !self.misere && self.is_order_free()
+    }
+
     /// Whether the stones of a board without lines can be played in any order.
     pub(crate) fn is_order_free(self) -> bool {
         !self.gravity && !self.exact
@@ -105,7 +110,7 @@ impl Spec {
         &self,
         start: usize,
         mut steps: impl Iterator<Item = [isize; 3]>,
-    ) -> Option<Cells> {
+    ) -> Option<Cells<Wide>> {
         steps.try_fold(Cells::NONE, |cells, step| {
             self.walk(start, step).filter(|&cell| !cells.has(cell)).map(|cell| cells.with(cell))
         })
@@ -130,7 +135,7 @@ impl Spec {
         let k = k.or(given.iter().copied().min()).unwrap_or_default();
         let (sides, rules) = (sides_of(&given)?, Rules::named(parts)?);
         if !(1..=MOST_CELLS).contains(&k) {
-            return Err("K must be from 1 to 64".into());
+            return Err(format!("K must be from 1 to {MOST_CELLS}"));
         } else if rules.gravity && sides[0] > 1 {
             return Err("`gravity` needs a flat board, whose columns have a bottom; drop the \
                         layers or the rule"
@@ -144,11 +149,15 @@ impl Spec {
 pub(super) const TURNS: [[usize; 3]; 6] =
     [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
-const WELL_KNOWN: [(&str, &str); 3] =
-    [("tictactoe", "3x3k3"), ("connect4", "6x7k4-gravity"), ("qubic", "4x4x4k4")];
+const WELL_KNOWN: [(&str, &str); 4] = [
+    ("tictactoe", "3x3k3"),
+    ("connect4", "6x7k4-gravity"),
+    ("qubic", "4x4x4k4"),
+    ("gomoku", "15x15k5"),
+];
 
 const FORM: &str = "write [LAYERSx]ROWSxCOLS[kK][-RULE...], such as 3x3, 5x5k4 or 4x4k3-misere, \
-                    one of tictactoe, connect4 and qubic, or the name of a game file, which ends in .json";
+                    one of tictactoe, connect4, qubic and gomoku, or the name of a game file, which ends in .json";
 
 fn parse_size(text: &str) -> Result<(Vec<usize>, Option<usize>), String> {
     let number = |text: &str| {
@@ -182,7 +191,7 @@ fn sides_of(given: &[usize]) -> Result<[usize; 3], String> {
     match sides.into_iter().fold(1, usize::saturating_mul) {
         0 => Err("every side must be at least 1".into()),
         1..=MOST_CELLS => Ok(sides),
-        _ => Err("a board may have at most 64 cells".into()),
+        _ => Err(format!("a board may have at most {MOST_CELLS} cells; choose a smaller one")),
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::Mutex;
 use super::definition::Definition;
 use super::lines::each_once;
 use super::spec::{Spec, TURNS};
-use super::{Board, Cells, Line, automorphisms};
+use super::{Board, Cells, Line, Width, automorphisms};
 use crate::support::parallel::locked;
 
-/// Larger groups have no table of images, which takes up to 16 kB for each symmetry.
+/// Larger groups, and those of large boards, have no table of images, which takes up to 16 kB for each symmetry.
 const MOST_WITH_IMAGES: usize = 1024;
 
 /// Nor one of products, which only the sweep needs to be quick.
@@ -25,9 +25,11 @@ pub(crate) struct Symmetries {
 }
 
 impl Symmetries {
-    pub(super) fn of_classes(game: &Definition) -> &'static Self {
-        let (cells, kept) = (game.spec.cells(), to_be_kept(game));
-        if !game.has_board {
+    pub(super) fn of_classes<W: Width>(game: &Definition) -> &'static Self {
+        let (cells, kept) = (game.spec.cells(), to_be_kept::<W>(game));
+        if let Some(endgame) = &game.endgame {
+            return Self::shared(endgame.symmetry_maps());
+        } else if !game.has_board {
             return Self::shared(automorphisms::of(cells, Cells::NONE, &kept));
         }
         let mut maps = board_maps(&game.spec);
@@ -36,8 +38,8 @@ impl Symmetries {
     }
 
     /// Cells on no line stay fixed: shuffling them would multiply the group, and save no search.
-    pub(super) fn of_lines(game: &Definition) -> &'static Self {
-        let (cells, kept @ [x, o, resting, ..]) = (game.spec.cells(), &to_be_kept(game));
+    pub(super) fn of_lines<W: Width>(game: &Definition) -> &'static Self {
+        let (cells, kept @ [x, o, resting, ..]) = (game.spec.cells(), &to_be_kept::<W>(game));
         let lines = x.iter().chain(o).chain(resting);
         let idle = lines.fold(Cells::below(cells), |idle, line| idle - line.cells - line.guards);
         Self::shared(automorphisms::of(cells, idle, kept))
@@ -57,7 +59,8 @@ impl Symmetries {
     /// `maps` must form a group. Each says where a symmetry takes each cell.
     pub fn new(maps: Vec<Vec<usize>>) -> Self {
         let maps = each_once(maps);
-        let tabled = if maps.len() <= MOST_WITH_IMAGES { &maps[..] } else { &[] };
+        let is_small = maps.len() <= MOST_WITH_IMAGES && maps[0].len() <= u64::CELLS;
+        let tabled = if is_small { &maps[..] } else { &[] };
         let images = tabled.iter().map(|map| map.chunks(8).map(byte_images).collect()).collect();
         let mut group = Self { maps, images, products: Vec::new(), inverses: Vec::new() };
         let len = group.len();
@@ -91,38 +94,42 @@ impl Symmetries {
         self.inverses[g]
     }
 
-    pub fn image_of_cells(&self, g: usize, cells: Cells) -> Cells {
+    pub fn image_of_cells<W: Width>(&self, g: usize, cells: Cells<W>) -> Cells<W> {
         let Some(images) = self.images.get(g) else {
             return cells.iter().map(|cell| self.maps[g][cell]).collect();
         };
-        let bytes = images.iter().zip(cells.0.to_le_bytes());
-        bytes.fold(Cells::NONE, |image, (table, byte)| image | table[usize::from(byte)])
+        let bytes = images.iter().zip(cells.0.limbs()[0].to_le_bytes());
+        bytes.fold(Cells::NONE, |image, (table, byte)| image | table[usize::from(byte)]).resized()
     }
 
-    pub fn image(&self, g: usize, board: Board) -> Board {
+    pub fn image<W: Width>(&self, g: usize, board: Board<W>) -> Board<W> {
         Board { x: self.image_of_cells(g, board.x), o: self.image_of_cells(g, board.o) }
     }
 
     /// The image with the least [number](Board::number).
-    pub fn canonical(&self, board: Board) -> Board {
+    pub fn canonical<W: Width>(&self, board: Board<W>) -> Board<W> {
         self.least_image(board, 1..self.len())
     }
 
     /// The board with the least number, among `board` and its images under some of the symmetries.
-    pub fn least_image(&self, board: Board, among: impl Iterator<Item = usize>) -> Board {
+    pub fn least_image<W: Width>(
+        &self,
+        board: Board<W>,
+        among: impl Iterator<Item = usize>,
+    ) -> Board<W> {
         let images = among.map(|g| self.image(g, board));
         images.fold(board, |least, image| if image.precedes(least) { image } else { least })
     }
 
     /// The symmetries that leave `board` as it is.
-    pub fn fixing(&self, board: Board) -> impl Iterator<Item = usize> {
+    pub fn fixing<W: Width>(&self, board: Board<W>) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(move |&g| {
             self.image_of_cells(g, board.x) == board.x && self.image_of_cells(g, board.o) == board.o
         })
     }
 
     /// One of each set of `moves` that the board's own symmetries map to one another.
-    pub fn distinct_moves(&self, board: Board, moves: Cells) -> Cells {
+    pub fn distinct_moves<W: Width>(&self, board: Board<W>, moves: Cells<W>) -> Cells<W> {
         self.fixing(board).skip(1).fold(moves, |distinct, g| {
             let has_lower_twin =
                 |&cell: &usize| self.maps[g][cell] < cell && moves.has(self.maps[g][cell]);
@@ -153,14 +160,15 @@ pub(crate) fn cycles(map: &[usize], mut cells: Cells) -> impl Iterator<Item = Ce
 }
 
 /// What a symmetry must map to itself, each as a sorted list of lines.
-fn to_be_kept(game: &Definition) -> [Vec<Line>; 6] {
-    let (spec, setup, [x, o]) = (game.spec, game.setup, game.lines());
+fn to_be_kept<W: Width>(game: &Definition) -> [Vec<Line<W>>; 6] {
+    let ((resting, fall), setup, [x, o]) = (game.resting(), game.setup, game.lines());
     // Gravity is which cell rests on which.
-    let resting = (0..spec.cells() - spec.sides[2])
-        .filter(|_| spec.rules.gravity)
-        .map(|cell| Line { cells: Cells::only(cell), guards: Cells::only(cell + spec.sides[2]) });
+    let resting = resting
+        .iter()
+        .map(|cell| Line { cells: Cells::only(cell), guards: Cells::only(cell + fall) });
     let one = |cells| vec![Line::of(cells)];
     [x, o, resting.collect(), one(setup.stones.x), one(setup.stones.o), one(setup.blocked)]
+        .map(|lines| lines.into_iter().map(Line::resized).collect())
 }
 
 /// Every way to swap axes of equal length and to mirror axes.

@@ -3,35 +3,82 @@
 use std::fmt;
 use std::ops::Deref;
 
+use rayon::iter::Either;
 use serde_json::json;
 
-use crate::game::{Cells, Outcome, Position, Value};
+use crate::game::{Board, Cells, Game, Outcome, Position, Value, Wide, Width};
 use crate::strategies::{Known, Solution};
 
 /// The result of a position and of each of its moves. Any of them is open if a limit came first.
 #[derive(Clone, PartialEq, Eq)]
 pub struct PartialAnswer {
-    position: Position,
+    game: Game,
     pub(super) own: Known,
-    /// `None` if nobody asked about the moves.
-    legal: Option<Cells>,
+    /// If not, nobody asked about them.
+    has_moves: bool,
+    moves: Moves,
+}
+
+/// A scan makes billions of answers, so those of a small board carry nothing wide.
+#[derive(Clone, PartialEq, Eq)]
+#[allow(clippy::large_enum_variant)]
+enum Moves {
+    Narrow(Results<u64, 64>),
+    Wide(Box<Results<Wide, 512>>),
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Results<W, const CELLS: usize> {
+    board: Board<W>,
+    legal: Cells<W>,
     /// For each legal cell, what its player gets by it.
-    pub(super) moves: [Known; 64],
+    of_cell: [Known; CELLS],
+}
+
+/// Evaluates `$body` with `$results` as those of `$moves`, whatever their width.
+macro_rules! with_results {
+    ($moves:expr, $results:ident => $body:expr) => {
+        match $moves {
+            Moves::Narrow($results) => $body,
+            Moves::Wide($results) => $body,
+        }
+    };
 }
 
 impl PartialAnswer {
     /// With this result for the position and for every move.
+    #[inline]
     pub(crate) fn all(position: Position, known: Known) -> Self {
-        Self::with_moves(position, position.game().legal_moves(position.board()), known)
+        let game = position.game();
+        if !game.is_large() {
+            return Self::of_small(
+                game,
+                position.board(),
+                game.legal_moves(position.board()),
+                known,
+            );
+        }
+        let results =
+            Results { board: position.wide(), legal: position.legal_cells(), of_cell: [known; _] };
+        Self { game, own: known, has_moves: true, moves: Moves::Wide(results.into()) }
     }
 
     #[inline]
-    pub(super) fn with_moves(position: Position, legal: Cells, known: Known) -> Self {
-        Self { position, own: known, legal: Some(legal), moves: [known; 64] }
+    pub(super) fn of_small(game: Game, board: Board, legal: Cells, known: Known) -> Self {
+        let moves = Moves::Narrow(Results { board, legal, of_cell: [known; _] });
+        Self { game, own: known, has_moves: true, moves }
     }
 
-    pub(crate) fn legal_cells(&self) -> Cells {
-        self.legal.unwrap_or(Cells::NONE)
+    /// The cell must be legal.
+    #[inline(always)]
+    pub(super) fn set_move(&mut self, cell: usize, known: Known) {
+        with_results!(&mut self.moves, it => it.of_cell[cell % it.of_cell.len()] = known);
+    }
+
+    /// The width must hold them.
+    #[inline]
+    pub(crate) fn legal<W: Width>(&self) -> Cells<W> {
+        with_results!(&self.moves, it => it.legal.resized())
     }
 
     /// From the solution of a position and, if they were solved too, those of its moves, each for
@@ -44,16 +91,19 @@ impl PartialAnswer {
         let mut all = Self::all(position, Known::Open);
         for &(cell, solution) in moves.into_iter().flatten() {
             if all.of_move(cell).is_some() {
-                all.moves[cell] = solution.known;
+                all.set_move(cell, solution.known);
             }
         }
-        Self { own: solution.known, legal: moves.and(all.legal), ..all }
+        if moves.is_none() {
+            with_results!(&mut all.moves, it => it.legal = Cells::NONE);
+        }
+        Self { own: solution.known, has_moves: moves.is_some(), ..all }
     }
 
     /// The position, in the orientation in which it was asked.
     #[inline]
     pub fn position(&self) -> Position {
-        self.position
+        with_results!(&self.moves, it => Position::new_unchecked(self.game, it.board))
     }
 
     /// The result for the side to move. One winning move settles the value, though not the distance.
@@ -75,7 +125,12 @@ impl PartialAnswer {
     /// Each legal cell, ascending, with the result for its player. The distance counts the move.
     #[inline]
     pub fn known_moves(&self) -> impl Iterator<Item = (usize, Known)> {
-        self.legal_cells().iter().map(|cell| (cell, self.moves[cell]))
+        match &self.moves {
+            Moves::Narrow(it) => Either::Left(it.legal.iter().map(|cell| (cell, it.of_cell[cell]))),
+            Moves::Wide(it) => {
+                Either::Right(Box::new(it.legal.iter().map(|cell| (cell, it.of_cell[cell]))))
+            }
+        }
     }
 
     /// Each legal cell, ascending, with the outcome for its player if that is known.
@@ -85,7 +140,7 @@ impl PartialAnswer {
 
     /// The result of playing `cell`. `None` if that is illegal.
     pub fn of_move(&self, cell: usize) -> Option<Known> {
-        self.moves.get(cell).copied().filter(|_| self.legal.is_some_and(|legal| legal.has(cell)))
+        with_results!(&self.moves, it => it.of_cell.get(cell).copied().filter(|_| it.legal.has(cell)))
     }
 
     /// The cells that are known to keep both the value and the distance.
@@ -106,38 +161,47 @@ impl PartialAnswer {
     /// Whether the outcomes of the position and of all its moves are known.
     pub fn is_complete(&self) -> bool {
         self.outcome().is_some()
-            && self.legal.is_some()
+            && self.has_moves
             && self.moves().all(|(_, outcome)| outcome.is_some())
     }
 
-    /// The object that `kinrow probe --json` prints. A gap is the value `unknown`, or a null distance.
+    /// The object that `kinrow probe --json` prints. A gap is the value `unknown`, or a null
+    /// distance. A [bound](Known::Bound) adds the key `distance_at_most`.
     pub fn to_json(&self) -> serde_json::Value {
-        let mut object = json!({
-            "position": self.position.to_string(),
-            "to_move": self.position.to_move().name(),
-            "value": self.own.value_name(),
-            "distance": self.own.distance(),
-        });
-        let of_move = |(cell, known): (usize, Known)| json!({"cell": cell, "value": known.value_name(), "distance": known.distance()});
-        if self.legal.is_some() {
-            object["moves"] = self.known_moves().map(of_move).collect();
+        let with = |mut object: serde_json::Value, known: Known| {
+            (object["value"], object["distance"]) =
+                (known.value_name().into(), known.distance().into());
+            known.bound().into_iter().for_each(|most| object["distance_at_most"] = most.into());
+            object
+        };
+        let position = self.position();
+        let object =
+            json!({"position": position.to_string(), "to_move": position.to_move().name()});
+        let mut object = with(object, self.own);
+        if self.has_moves {
+            object["moves"] = self
+                .known_moves()
+                .map(|(cell, known)| with(json!({"cell": cell}), known))
+                .collect();
         }
         object
     }
 
-    /// The cells that keep the value, if that is known of every move.
-    pub(crate) fn best_cells(&self) -> Option<Cells> {
+    /// The cells that keep the value, if that is known of every move. The width must hold them.
+    #[inline]
+    pub(crate) fn best_cells<W: Width>(&self) -> Option<Cells<W>> {
         let value = self.value()?;
-        self.known_moves().try_fold(Cells::NONE, |best, (cell, known)| {
-            Some(if known.value()? == value { best.with(cell) } else { best })
+        with_results!(&self.moves, it => {
+            let add = |best: Cells<_>, cell: usize| Some(if it.of_cell[cell].value()? == value { best.with(cell) } else { best });
+            it.legal.iter().try_fold(it.legal.only_if(false), add).map(Cells::resized)
         })
     }
 
-    /// Each legal cell, with the position that it leads to.
-    pub(super) fn children(&self) -> impl Iterator<Item = (usize, Position)> + use<> {
-        let (game, board) = (self.position.game(), self.position.board());
-        let child = move |cell| (cell, Position::new_unchecked(game, game.after(board, cell)));
-        self.legal_cells().iter().map(child)
+    /// The cells that are known to keep the value, whatever is known of the others.
+    pub(crate) fn proved_cells(&self) -> Cells<Wide> {
+        let keeps =
+            |(_, known): &(_, Known)| known.value().is_some() && known.value() == self.value();
+        self.known_moves().filter(keeps).map(|(cell, _)| cell).collect()
     }
 
     /// The best result of a move that is not open.
@@ -147,24 +211,23 @@ impl PartialAnswer {
         self.known_moves().map(|(_, known)| known).max_by_key(rank).unwrap_or(Known::Open)
     }
 
-    /// The answer for the position's image under symmetry `g`.
+    /// The answer for the position's image under symmetry `g`, on a small board.
     pub(crate) fn image(&self, g: usize) -> Self {
-        let (game, map) = (self.position.game(), self.position.game().symmetries().map(g));
-        let board = game.symmetries().image(g, self.position.board());
-        let (mut legal, mut moves) = (Cells::NONE, [Known::Open; 64]);
+        let (symmetries, board) = (self.game.symmetries(), self.position().board());
+        let (mut legal, mut of_cell, map) = (Cells::NONE, [Known::Open; _], symmetries.map(g));
         for (cell, known) in self.known_moves() {
-            (legal, moves[map[cell]]) = (legal.with(map[cell]), known);
+            (legal, of_cell[map[cell]]) = (legal.with(map[cell]), known);
         }
-        let position = Position::new_unchecked(game, board);
-        Self { position, own: self.own, legal: Some(legal), moves }
+        let moves = Moves::Narrow(Results { board: symmetries.image(g, board), legal, of_cell });
+        Self { moves, ..*self }
     }
 }
 
 /// `O to move: loss in 4`, `X to move: unknown`, `X has won` or `drawn`.
 impl fmt::Display for PartialAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mover = self.position.to_move();
-        match self.position.final_outcome().map(|end| end.value().winner(mover)) {
+        let mover = self.position().to_move();
+        match self.position().final_outcome().map(|end| end.value().winner(mover)) {
             Some(Some(winner)) => write!(f, "{} has won", winner.capital()),
             Some(None) => f.write_str("drawn"),
             None => write!(f, "{} to move: {}", mover.capital(), self.own),
@@ -195,7 +258,7 @@ impl Answer {
 
     /// The cells that keep the position's value, however long they take.
     pub fn best_moves(&self) -> impl Iterator<Item = usize> {
-        self.best_cells().into_iter().flat_map(Cells::iter)
+        self.best_cells::<Wide>().into_iter().flat_map(Cells::iter)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Book;
 use super::answer::exact;
-use crate::game::{Board, Cells, Glance, Outcome, Position, Score};
+use crate::game::{Board, Cells, Glance, Outcome, Player, Position, Score, Width, by_width};
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
 use crate::support::tasks;
@@ -24,12 +24,14 @@ impl Book {
     /// ```
     pub fn outcome_batch(&self, boards: &[i8], progress: &dyn Progress) -> Result<Vec<Outcome>> {
         let oracle = self.oracle(progress);
-        self.fill_rows(boards, 1, Score::DRAW.outcome(0, 0), progress, |position, glance, row| {
-            row[0] = match oracle.look_up(position, glance)? {
-                Ok(outcome) => outcome,
-                Err(_) => exact(oracle.result(position)?),
-            };
-            Ok(())
+        by_width!(self.game(), W => {
+            self.fill_rows::<W, _>(boards, 1, <Score>::DRAW.outcome(0, 0), progress, |board, glance, row| {
+                row[0] = match oracle.look_up_after(board, glance)? {
+                    Ok(outcome) => outcome,
+                    Err(_) => exact(oracle.result(Position::new_unchecked(self.game(), board))?),
+                };
+                Ok(())
+            })
         })
     }
 
@@ -41,22 +43,25 @@ impl Book {
         progress: &dyn Progress,
     ) -> Result<Vec<Option<Outcome>>> {
         let (cells, oracle) = (self.game().cells(), self.oracle(progress));
-        self.fill_rows(boards, cells + 1, None, progress, |position, _, row| {
+        let fill = |position, row: &mut [Option<Outcome>]| {
             let answer = oracle.probe(position)?;
             answer.moves().for_each(|(cell, outcome)| row[cell] = outcome);
             row[cells] = answer.outcome();
             Ok(())
+        };
+        by_width!(self.game(), W => {
+            self.fill_rows::<W, _>(boards, cells + 1, None, progress, |board, _, row| fill(Position::new_unchecked(self.game(), board), row))
         })
     }
 
     /// A row of `width` entries for each board.
-    fn fill_rows<T: Copy + Send>(
+    fn fill_rows<W: Width, T: Copy + Send>(
         &self,
         boards: &[i8],
         width: usize,
         blank: T,
         progress: &dyn Progress,
-        fill: impl Fn(Position, Glance, &mut [T]) -> Result<()> + Sync,
+        fill: impl Fn(Board<W>, Glance<W::Points>, &mut [T]) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
         let (game, cells) = (self.game(), self.game().cells());
         if !boards.len().is_multiple_of(cells) {
@@ -71,7 +76,7 @@ impl Book {
                 let numbered = |why| Error::Unreachable(format!("board {number}: {why}"));
                 let board = game.without_setup(board_of(signs, number)?).map_err(numbered)?;
                 let glance = game.check_and_glance(board).map_err(numbered)?;
-                fill(Position::new_unchecked(game, board), glance, row)?;
+                fill(board, glance, row)?;
             }
             progress.step((boards.len() / cells) as u64)
         };
@@ -86,7 +91,19 @@ impl Book {
 }
 
 #[inline]
-fn board_of(cells: &[i8], number: usize) -> Result<Board> {
+fn board_of<W: Width>(cells: &[i8], number: usize) -> Result<Board<W>> {
+    if !W::IS_WIDE {
+        return narrow_board_of(cells, number).map(Board::resized);
+    }
+    let parts = cells.chunks(64).map(|cells| narrow_board_of(cells, number));
+    let parts = parts.collect::<Result<Vec<_>>>()?;
+    let stones =
+        |side| Cells(W::from_limbs(|limb| parts.get(limb).map_or(0, |part| part.of(side).0)));
+    Ok(Board { x: stones(Player::X), o: stones(Player::O) })
+}
+
+#[inline]
+fn narrow_board_of(cells: &[i8], number: usize) -> Result<Board> {
     let (mut x, mut o, mut others) = (0, 0, 0);
     // Eight cells at a time: the product gathers the lowest bit of every byte in the highest byte.
     const ONES: u64 = 0x0101_0101_0101_0101;

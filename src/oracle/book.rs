@@ -8,7 +8,7 @@ use super::answer::exact;
 use super::searchers::Searchers;
 use super::{Answer, Oracle};
 use crate::book::{BookBytes, BookFile, MOST_CACHED_BYTES};
-use crate::game::{Board, Game, Outcome, Position, Score, Value};
+use crate::game::{Game, Outcome, Position};
 use crate::support::error::Result;
 use crate::support::memory::Memory;
 use crate::support::progress::Progress;
@@ -78,13 +78,15 @@ impl Book {
 
     /// The position from which the book was made.
     pub fn start(&self) -> Position {
-        self.file.as_ref().map_or(self.game.start(), |file| file.header().start)
+        self.file.as_ref().map_or(self.game.start(), |file| file.header().start.shown())
     }
 
     /// The first ply that it lacks of what can follow `start`.
     pub(crate) fn end_ply_after(&self, start: Position) -> usize {
         let header = self.file.as_ref().map(BookFile::header);
-        header.filter(|it| start.board().extends(it.start.board())).map_or(0, |it| it.end_ply)
+        header
+            .filter(|it| !self.game.is_large() && start.board().extends(it.start.board()))
+            .map_or(0, |it| it.end_ply)
     }
 
     /// The game that the book is for.
@@ -94,8 +96,8 @@ impl Book {
 
     /// The outcome of a position for the side to move, however long it takes.
     pub fn outcome(&self, position: Position) -> Result<Outcome> {
-        position.board_in(self.game)?;
-        self.oracle(&()).result(position).map(exact)
+        position.check_game(self.game)?;
+        self.outcome_with(position, &())
     }
 
     /// The outcome of a position and of each of its moves, however long they take.
@@ -107,17 +109,16 @@ impl Book {
         self.oracle(progress).probe(position).map(Answer)
     }
 
-    pub(crate) fn score(&self, board: Board, progress: &dyn Progress) -> Result<Score> {
-        let found = self.oracle(progress).result(Position::new_unchecked(self.game, board));
-        found.map(exact).map(|outcome| match outcome.value() {
-            Value::Win => Score::win_on(board.ply() + outcome.distance()),
-            Value::Draw => Score::DRAW,
-            Value::Loss => Score::loss_on(board.ply() + outcome.distance()),
-        })
+    pub(crate) fn outcome_with(
+        &self,
+        position: Position,
+        progress: &dyn Progress,
+    ) -> Result<Outcome> {
+        self.oracle(progress).result(position).map(exact)
     }
 
     pub(super) fn oracle<'a>(&'a self, progress: &'a dyn Progress) -> Oracle<'a> {
-        Oracle::new(self).only_searching().followed_by(progress)
+        Oracle { timeout: None, ..Oracle::new(self) }.only_searching().followed_by(progress)
     }
 }
 
@@ -125,7 +126,7 @@ impl BookBytes {
     /// A book of its own, with empty caches.
     pub fn open(self) -> Result<Book> {
         let file = BookFile::new(self)?;
-        let (game, own_bytes) = (file.header().game(), file.own_bytes());
+        let (game, own_bytes) = (file.header().start.shown().game(), file.own_bytes());
         let taken = own_bytes + MOST_CACHED_BYTES;
         let searchers = Searchers::new(game, Memory::with_room_for(2 * taken).room() - taken);
         Ok(Book { game, file: Some(file), searchers, own_bytes, memory: None })

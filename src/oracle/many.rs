@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::{Oracle, PartialAnswer};
 use crate::engines::Cost;
 use crate::engines::sweep::RankPlan;
-use crate::game::{Board, Cells, Game, Glance, Position, Scan, Score};
+use crate::game::{Board, Cells, Game, Glance, Scan, Score};
 use crate::strategies::Known;
 use crate::support::error::Result;
 
@@ -86,7 +86,7 @@ impl Oracle<'_> {
         for ((answer, (ply, best)), needs_search) in
             answers.all.iter_mut().zip(answers.best).zip(needs_search)
         {
-            match needs_search || self.has_given_up(answer.position()) {
+            match needs_search || self.timeout.is_some() && self.has_given_up(&answer.position()) {
                 true => *answer = self.probe(answer.position())?,
                 false => answer.own = best.outcome(ply, answers.game.last_ply()).into(),
             }
@@ -106,7 +106,7 @@ impl<'a> Answers<'a> {
         let (first, mut best, mut open) =
             (answers.len(), Vec::with_capacity(boards.len()), Vec::with_capacity(boards.len()));
         for (&board, scans) in boards.iter().zip(game.scans_of(boards.iter().copied())) {
-            let (position, ply) = (Position::new_unchecked(game, board), board.ply());
+            let ply = board.ply();
             let mover = game.mover_at(ply);
             let [own, other] = [scans[mover as usize], scans[mover.opponent() as usize]];
             let legal = select_unpredictable(other.has_line, Cells::NONE, game.playable(board));
@@ -119,9 +119,9 @@ impl<'a> Answers<'a> {
             let [win, loss] = [Score::win_on(ply + 1), Score::loss_on(ply + 2)];
             let [won, lost] =
                 [win, loss].map(|score| Known::from(score.outcome(ply, game.last_ply())));
-            let answer = answers.push_mut(PartialAnswer::with_moves(position, legal, Known::Open));
+            let answer = answers.push_mut(PartialAnswer::of_small(game, board, legal, Known::Open));
             for cell in (winning | (legal - safe)).iter() {
-                answer.moves[cell % 64] = select_unpredictable(winning.has(cell), won, lost);
+                answer.set_move(cell, select_unpredictable(winning.has(cell), won, lost));
             }
             let end = if other.has_line {
                 game.score_after_line(ply)
@@ -180,7 +180,7 @@ impl<'a> Answers<'a> {
     #[inline(always)]
     fn settle(&mut self, number: usize, cell: usize, score: Score) {
         let (ply, best) = &mut self.best[number];
-        self.all[number].moves[cell % 64] = score.outcome(*ply, self.game.last_ply()).into();
+        self.all[number].set_move(cell, score.outcome(*ply, self.game.last_ply()).into());
         *best = score.max(*best);
     }
 }

@@ -27,7 +27,7 @@ use search::{Subject, nanoseconds};
 pub use verify::{Coverage, Verified};
 
 use crate::engines::sweep::RankTable;
-use crate::game::{Cells, Game, Position};
+use crate::game::{Cells, Game, Position, Value, Wide};
 use crate::strategies::{Known, Limits, Solution};
 use crate::support::error::Result;
 use crate::support::memory::Memory;
@@ -41,7 +41,12 @@ fn brief_searches(game: Game) -> Duration {
 }
 
 /// What a position takes in a hash set, at the moment when that grows.
-const BYTES_PER_GIVEN_UP: u64 = 90;
+const BYTES_PER_GIVEN_UP: u64 = 7 * size_of::<Position>() as u64 / 2;
+
+/// Most positions of a large board would otherwise be searched for ever.
+fn usual_timeout(game: Game) -> Option<Duration> {
+    game.is_large().then_some(Duration::from_secs(2))
+}
 
 /// Answers from a book, and beyond the book by search, or by solving the whole game in memory where
 /// that is quicker. Sampling, exporting, labelling, scoring and verifying all ask one.
@@ -89,13 +94,13 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    /// Without a time limit. [`Book::built_in`] gives a book for any game.
+    /// Without a time limit, unless the board is large. [`Book::built_in`] gives a book for any game.
     pub fn new(book: &'a Book) -> Self {
         Self {
             book,
             start: book.start(),
             progress: &(),
-            timeout: None,
+            timeout: usual_timeout(book.game()),
             threads: 1,
             memory: Memory::with_room_for(book.memory.unwrap_or(0).max(2 * book.own_bytes)),
             given_memory: None,
@@ -113,9 +118,11 @@ impl<'a> Oracle<'a> {
     }
 
     /// The longest that a position and its moves are searched. What is open by then is unknown.
+    ///
+    /// `None` is the default: no limit, but 2 seconds on a [large](Game::is_large) board.
     #[must_use]
     pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
-        Self { timeout: timeout.into(), ..self }
+        Self { timeout: timeout.into().or(usual_timeout(self.book.game())), ..self }
     }
 
     /// Lets each long search use this many threads, instead of one. It suits a caller that asks
@@ -127,7 +134,7 @@ impl<'a> Oracle<'a> {
 
     /// Lets counts, scans and data sets take only what can follow `start`, in place of the book's own.
     pub fn starting_from(self, start: Position) -> Result<Self> {
-        start.board_in(self.book.game()).map(|_| Self { start, ..self })
+        start.check_game(self.book.game()).map(|_| Self { start, ..self })
     }
 
     /// Who follows the work, and can stop it.
@@ -150,7 +157,8 @@ impl<'a> Oracle<'a> {
     /// [Probes](Self::probe) with a time limit of its own, for a server whose requests share one oracle.
     pub fn probe_within(&self, position: Position, timeout: Duration) -> Result<PartialAnswer> {
         let limits = self.limits().timeout(timeout);
-        Ok(Question { limits, ..self.question(position, None)? }.answer(position)?.0)
+        let mut answer = PartialAnswer::all(position, Known::Open);
+        Question { limits, ..self.question(position, None)? }.answer(&mut answer).map(|_| answer)
     }
 
     /// [Probes](Self::probe) a position, and then finds the cells of perfect play to the end of the
@@ -168,13 +176,16 @@ impl<'a> Oracle<'a> {
         position: Position,
     ) -> Result<(PartialAnswer, Option<Vec<usize>>)> {
         let mut question = self.question(position, None)?;
-        let (answer, _) = question.answer(position)?;
+        let mut answer = PartialAnswer::all(position, Known::Open);
+        question.answer(&mut answer)?;
         let line = match (answer.known(), answer.best_move()) {
-            (result @ Known::Outcome(_), Some(first)) => {
+            (result @ (Known::Outcome(_) | Known::Bound(_)), Some(first)) => {
                 let rest = question.line(position.play(first)?, result.after_move())?;
                 rest.map(|rest| [vec![first], rest].concat())
             }
-            (result @ Known::Outcome(_), None) => question.line(position, result)?,
+            (result @ (Known::Outcome(_) | Known::Bound(_)), None) => {
+                question.line(position, result)?
+            }
             _ => None,
         };
         Ok((answer, line))
@@ -182,20 +193,62 @@ impl<'a> Oracle<'a> {
 
     /// [Probes](Self::probe) a position that came from this line of a file.
     pub(crate) fn probe_row(&self, position: Position, line: Option<u64>) -> Result<PartialAnswer> {
-        if self.has_given_up(position) {
-            return Ok(PartialAnswer::all(position, Known::Open));
+        let mut answer = PartialAnswer::all(position, Known::Open);
+        if !self.has_given_up(&position) {
+            self.question(position, line)?.answer(&mut answer)?;
         }
-        Ok(self.question(position, line)?.answer(position)?.0)
+        Ok(answer)
+    }
+
+    /// What it takes to judge a move, or with `None` just the value. On a large board, that is the
+    /// values of the position and of that move, each within the time limit, and a winning move.
+    pub(crate) fn probe_move(
+        &self,
+        position: Position,
+        cell: Option<usize>,
+        line: Option<u64>,
+    ) -> Result<PartialAnswer> {
+        if !position.game().is_large() {
+            return self.probe_row(position, line);
+        }
+        self.check_memory()?;
+        let value = |of| {
+            Ok(self.solve(of, self.limits().value_only(true), Subject::new(position, line))?.known)
+        };
+        let own: Result<Known> = value(position);
+        let mut answer = PartialAnswer::all(position, Known::Open);
+        answer.own = own?;
+        self.question(position, line)?.name_winning_move(&mut answer)?;
+        if let Some(cell) = cell.filter(|&cell| answer.of_move(cell) == Some(Known::Open)) {
+            match answer.value() {
+                None => {}
+                Some(Value::Loss) => answer.set_move(cell, Value::Loss.into()),
+                Some(_) => answer.set_move(cell, value(position.after(cell))?.before_move()),
+            }
+        }
+        Ok(answer)
+    }
+
+    /// The value alone, which on a large board is far cheaper.
+    pub(crate) fn value(&self, position: &Position) -> Result<Option<Value>> {
+        self.check_memory()?;
+        Ok(match self.look_up(position)? {
+            Ok(outcome) => Some(outcome.value()),
+            Err(_) if position.game().is_large() => {
+                self.result_within(*position, self.limits().value_only(true))?.value()
+            }
+            Err(_) => self.result(*position)?.value(),
+        })
     }
 
     /// The result of a position of the book's game, without its moves.
     #[inline]
     pub(crate) fn result(&self, position: Position) -> Result<Known> {
-        if self.has_given_up(position) {
+        if self.has_given_up(&position) {
             return Ok(Known::Open);
         }
         let known = self.result_within(position, self.limits())?;
-        self.give_up_if(known == Known::Open, position).map(|()| known)
+        self.give_up_if(known == Known::Open, &position).map(|()| known)
     }
 
     #[inline]
@@ -204,9 +257,15 @@ impl<'a> Oracle<'a> {
         Ok(self.solve(position, limits, Subject::new(position, None))?.known)
     }
 
-    /// The moves that keep the value. Many games pass through one position, so a failure is kept.
-    pub(crate) fn best_cells(&self, position: Position) -> Result<Option<Cells>> {
-        let best = self.probe(position)?.best_cells();
+    /// The moves that keep the value; on a large board, those that are proved to.
+    /// Many games pass through one position, so a failure is kept.
+    pub(crate) fn best_cells(&self, position: &Position) -> Result<Option<Cells<Wide>>> {
+        let probed = self.probe(*position);
+        let Ok(answer) = &probed else { return probed.map(|_| None) };
+        let proved = || {
+            Some(answer.proved_cells()).filter(|it| position.game().is_large() && !it.is_empty())
+        };
+        let best = answer.best_cells().or_else(proved);
         self.give_up_if(best.is_none(), position).map(|()| best)
     }
 
@@ -219,8 +278,9 @@ impl<'a> Oracle<'a> {
         self.book.end_ply_after(self.start) >= self.start.game().last_ply().min(ply + 2)
     }
 
+    #[inline]
     fn question(&self, position: Position, line: Option<u64>) -> Result<Question<'_>> {
-        position.board_in(self.book.game())?;
+        position.check_game(self.book.game())?;
         self.check_memory()?;
         let source = Source::Oracle(self, Subject::new(position, line));
         Ok(Question { source, limits: self.limits(), spent: Solution::OPEN })
@@ -230,11 +290,11 @@ impl<'a> Oracle<'a> {
         Limits::default().timeout(self.timeout).threads(self.threads)
     }
 
-    fn give_up_if(&self, is_open: bool, position: Position) -> Result<()> {
+    fn give_up_if(&self, is_open: bool, position: &Position) -> Result<()> {
         const AT_ONCE: usize = 1 << 12;
         if is_open
             && let mut given_up = locked(&self.given_up)
-            && given_up.insert(position)
+            && given_up.insert(*position)
             && given_up.len().is_multiple_of(AT_ONCE)
         {
             let what = "remembering the positions that were not solved in time";
@@ -244,8 +304,8 @@ impl<'a> Oracle<'a> {
     }
 
     #[inline]
-    fn has_given_up(&self, position: Position) -> bool {
-        self.timeout.is_some() && locked(&self.given_up).contains(&position)
+    fn has_given_up(&self, position: &Position) -> bool {
+        self.timeout.is_some() && locked(&self.given_up).contains(position)
     }
 }
 

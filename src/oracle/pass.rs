@@ -23,7 +23,7 @@ impl Oracle<'_> {
     /// The value of an unfinished position for its mover, after passing. `None` if it was not found
     /// in time.
     pub(crate) fn value_after_pass(&self, position: Position) -> Result<Option<Value>> {
-        if self.has_given_up(position) {
+        if self.has_given_up(&position) {
             return Ok(None);
         }
         let (game, board) = (position.game(), position.board());
@@ -38,7 +38,7 @@ impl Oracle<'_> {
         } else {
             self.value_of_exchanged(Position::new_unchecked(game, board.swapped()), position)?
         };
-        self.give_up_if(for_opponent.is_none(), position)?;
+        self.give_up_if(for_opponent.is_none(), &position)?;
         Ok(for_opponent.map(|value| -value))
     }
 
@@ -77,7 +77,7 @@ impl PlainSearch<'_> {
     fn value(&mut self, board: Board, mover: Player) -> Result<Option<Value>> {
         let (game, cells) = (self.game, self.game.playable(board));
         if cells.is_empty() {
-            return Ok(Some(game.score_without_line(mover).value()));
+            return Ok(Some(game.score_without_line::<i8>(mover).value()));
         } else if let Some(&value) = self.known.get(&board) {
             return Ok(Some(value));
         } else if self.timeout.is_some_and(|limit| self.aside.began.elapsed() >= limit) {
@@ -88,7 +88,7 @@ impl PlainSearch<'_> {
         for cell in cells.iter() {
             let child = board.with(mover, cell);
             let reply = match game.makes_line(child, mover, cell) {
-                true => Some(game.score_after_line(child.ply()).value()),
+                true => Some(game.score_after_line::<i8>(child.ply()).value()),
                 false => self.value(child, mover.opponent())?,
             };
             let Some(reply) = reply else { return Ok(None) };

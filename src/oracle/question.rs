@@ -6,7 +6,7 @@
 
 use super::search::Subject;
 use super::{Oracle, PartialAnswer};
-use crate::game::{Cells, Glance, Position, Value};
+use crate::game::{Cells, Glance, Outcome, Position, Value, Wide, Width, by_width};
 use crate::strategies::{Known, Limits, Solution, Solver};
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
@@ -38,23 +38,64 @@ enum Goal {
 
 /// Moves that mirror one another, and so need only one share.
 pub(super) struct AlikeMoves {
-    pub cells: Cells,
+    pub cells: Cells<Wide>,
     child: Position,
     /// For their player, with the cost of all its tries.
     pub solution: Solution,
 }
 
 impl Question<'_> {
-    /// Also returns the moves that were searched.
+    /// Fills in an open `answer`, and returns the moves that were searched.
     #[inline]
-    pub fn answer(&mut self, position: Position) -> Result<(PartialAnswer, Vec<AlikeMoves>)> {
-        let mut answer = PartialAnswer::all(position, Known::Open);
-        let searched = self.settle(&mut answer, Goal::EveryMove)?;
+    pub fn answer(&mut self, answer: &mut PartialAnswer) -> Result<Vec<AlikeMoves>> {
+        let (searched, position) = (self.settle(answer, Goal::EveryMove)?, answer.position());
         // One winning move proves the value, though an open one might win sooner.
-        if answer.own == Known::Open && answer.best_so_far().value() == Some(Value::Win) {
-            answer.own = Value::Win.into();
+        if answer.own.is_cut_short() && answer.best_so_far().value() == Some(Value::Win) {
+            let wins = answer.known_moves().filter(|(_, known)| known.value() == Some(Value::Win));
+            let most = wins.filter_map(|(_, known)| known.distance().or(known.bound())).min();
+            let bound = most.filter(|_| position.game().is_large());
+            let by_moves = bound
+                .map_or(Value::Win.into(), |most| Known::Bound(Outcome::new(Value::Win, most)));
+            answer.own = answer.own.or(by_moves);
         }
-        Ok((answer, searched))
+        if position.game().is_large() {
+            self.name_winning_move(answer)?;
+            for cell in position
+                .moves()
+                .filter(|_| answer.own.value() == Some(Value::Loss))
+                .collect::<Vec<_>>()
+            {
+                answer.set_move(
+                    cell,
+                    answer.of_move(cell).unwrap_or(Known::Open).or(Value::Loss.into()),
+                );
+            }
+        }
+        Ok(searched)
+    }
+
+    /// The limits may have run out between a win and the look at its move.
+    pub fn name_winning_move(&mut self, answer: &mut PartialAnswer) -> Result<()> {
+        let is_named = answer.best_so_far().value() == Some(Value::Win);
+        if answer.value() == Some(Value::Win)
+            && !is_named
+            && let Some(cell) = self.known_move(answer.position())?
+        {
+            answer.set_move(
+                cell,
+                if answer.own.bound().is_some() { answer.own } else { Value::Win.into() },
+            );
+        }
+        Ok(())
+    }
+
+    fn known_move(&mut self, position: Position) -> Result<Option<usize>> {
+        match &mut self.source {
+            Source::Solver(solver, _) => solver.known_move(position),
+            Source::Oracle(oracle, _) => {
+                oracle.book.searchers.lease().solver()?.known_move(position)
+            }
+        }
     }
 
     /// The cells of perfect play to the end of the game. `None` if the limits are not enough.
@@ -74,15 +115,16 @@ impl Question<'_> {
     /// A move that keeps `result`. A strategy names none, but its proof has usually left the right
     /// one in the cache.
     pub fn best_move(&mut self, position: Position, result: Known) -> Result<Option<usize>> {
-        match (result, &mut self.source) {
+        let result = if result.bound().is_some() { result.without_distance() } else { result };
+        match result {
             _ if result == Known::Open || position.final_outcome().is_some() => return Ok(None),
-            // Every move loses, and nobody has asked how soon.
-            (Known::Value(Value::Loss), _) => return Ok(position.moves().next()),
-            (Known::Value(Value::Win), Source::Solver(solver, _)) => {
-                if let Some(cell) = solver.known_winning_move(position)? {
-                    return Ok(Some(cell));
-                }
+            Known::Value(Value::Win | Value::Loss)
+                if let Some(cell) = self.known_move(position)? =>
+            {
+                return Ok(Some(cell));
             }
+            // Every move loses, and nobody has asked how soon.
+            Known::Value(Value::Loss) => return Ok(position.moves().next()),
             _ => {}
         }
         let mut answer = PartialAnswer::all(position, Known::Open);
@@ -105,16 +147,21 @@ impl Question<'_> {
 
     /// Fills in the moves of `answer` until the goal is reached or the limits are spent.
     fn settle(&mut self, answer: &mut PartialAnswer, goal: Goal) -> Result<Vec<AlikeMoves>> {
-        let (mut moves, position, wanted) = (self.look_up(answer)?, answer.position(), answer.own);
+        let (position, wanted) = (answer.position(), answer.own);
+        let mut moves = by_width!(position.game(), W => self.look_up::<W>(answer)?);
         let (seeks_one, mut limits) = (goal == Goal::PerfectMove, self.limits);
         if seeks_one {
             limits = limits.value_only(wanted.outcome().is_none());
         }
         let is_open = |known: Known| match goal {
-            Goal::EveryMove => known == Known::Open,
+            Goal::EveryMove => known.is_cut_short(),
             Goal::PerfectMove => known.keeps(wanted).is_none(),
         };
         let mut open = moves.len() as u64;
+        if position.game().is_large() && !seeks_one && open > 0 {
+            // Even a first look at hundreds of moves takes longer than most wins do.
+            answer.own = self.attempt(position, limits, FIRST_SHARE * open)?.known;
+        }
         let mut share = if seeks_one || limits.can_run_out() { FIRST_SHARE } else { u64::MAX };
         loop {
             for alike in moves.iter_mut().filter(|alike| is_open(alike.solution.known)) {
@@ -127,14 +174,17 @@ impl Question<'_> {
                     let found = self.attempt(alike.child, limits, share)?;
                     alike.solution.add_cost_of(&found);
                     alike.solution.known = match found.known.before_move() {
-                        known if is_open(known) => at_a_glance(alike.child, limits).before_move(),
+                        known if is_open(known) => at_a_glance(alike.child, limits)
+                            .before_move()
+                            .or(known)
+                            .or(alike.solution.known),
                         known => known,
                     };
                 }
                 open -= u64::from(!is_open(alike.solution.known));
-                alike.cells.iter().for_each(|cell| answer.moves[cell] = alike.solution.known);
+                alike.cells.iter().for_each(|cell| answer.set_move(cell, alike.solution.known));
             }
-            if answer.own == Known::Open {
+            if answer.own.is_cut_short() {
                 answer.own = match answer.best_so_far() {
                     best if open == 0 && best != Known::Open => best,
                     best @ Known::Value(Value::Win) if limits.is_value_only() => best,
@@ -142,7 +192,7 @@ impl Question<'_> {
                     _ => {
                         let found =
                             self.attempt(position, limits, share.saturating_mul(open.max(1)));
-                        found?.known.or(at_a_glance(position, limits))
+                        found?.known.or(at_a_glance(position, limits)).or(answer.own)
                     }
                 };
             }
@@ -156,15 +206,18 @@ impl Question<'_> {
 
     /// Fills in the moves that need no search, and returns the others.
     #[inline]
-    fn look_up(&self, answer: &mut PartialAnswer) -> Result<Vec<AlikeMoves>> {
+    fn look_up<W: Width>(&self, answer: &mut PartialAnswer) -> Result<Vec<AlikeMoves>> {
         let mut moves: Vec<(Position, AlikeMoves)> = Vec::new();
-        for (cell, child) in answer.children() {
+        let (game, board) = (answer.position().game(), answer.position().board_at::<W>());
+        for cell in answer.legal::<W>().iter() {
+            let child = game.after(board, cell);
             if let Source::Oracle(oracle, _) = self.source
-                && let Ok(outcome) = oracle.look_up(child, child.game().glance(child.board()))?
+                && let Ok(outcome) = oracle.look_up_after(child, game.glance(child))?
             {
-                answer.moves[cell] = outcome.before_move().into();
+                answer.set_move(cell, outcome.before_move().into());
                 continue;
             }
+            let child = Position::new_unchecked(game, child);
             let (class, cells) = (child.canonical(), Cells::only(cell));
             match moves.iter_mut().find(|(other, _)| *other == class) {
                 Some((_, alike)) => alike.cells = alike.cells.with(cell),
@@ -190,9 +243,9 @@ impl Question<'_> {
 
 /// What takes no search, and so is known however little the limits allow.
 fn at_a_glance(position: Position, limits: Limits) -> Known {
-    match position.game().glance(position.board()) {
+    by_width!(position.game(), W => match position.game().glance(position.board_at::<W>()) {
         Glance::Known(score) if limits.is_value_only() => score.value().into(),
         Glance::Known(score) => position.outcome_of(score).into(),
         _ => Known::Open,
-    }
+    })
 }

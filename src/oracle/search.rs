@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Oracle;
 use crate::book::BookFile;
-use crate::game::{Board, Glance, Outcome, Position, Score};
+use crate::game::{Board, Glance, Outcome, Position, Score, ScoreOf, Width, by_width};
 use crate::strategies::{Limits, Solution};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::MOST_THREADS;
@@ -45,29 +45,57 @@ impl fmt::Display for Subject {
 impl Oracle<'_> {
     /// The outcome, or else the quiet position to which forced moves lead and which no book has.
     #[inline]
-    pub(super) fn look_up(
+    pub(super) fn look_up(&self, position: &Position) -> Result<Result<Outcome, Position>> {
+        let game = position.game();
+        by_width!(game, W => {
+            let board = position.board_at::<W>();
+            let found = self.look_up_after(board, game.glance(board))?;
+            Ok(found.map_err(|quiet| Position::new_unchecked(game, quiet)))
+        })
+    }
+
+    /// For a caller that has had the glance.
+    #[inline]
+    pub(super) fn look_up_after<W: Width>(
         &self,
-        position: Position,
-        mut glance: Glance,
-    ) -> Result<Result<Outcome, Position>> {
-        let (game, mut board) = (position.game(), position.board());
+        first: Board<W>,
+        mut glance: Glance<W::Points>,
+    ) -> Result<Result<Outcome, Board<W>>> {
+        let (game, mut board) = (self.book.game(), first);
         let score = loop {
             match glance {
                 Glance::Known(score) => break score,
                 Glance::Forced(cell) => board = game.after(board, cell),
                 Glance::Quiet => match self.stored(board)? {
                     Some(score) => break score,
-                    None => return Ok(Err(Position::new_unchecked(game, board))),
+                    None => return Ok(Err(board)),
                 },
             }
             glance = game.glance(board);
         };
-        let score = if game.mover(board) == position.to_move() { score } else { -score };
-        Ok(Ok(position.outcome_of(score)))
+        let score = if game.mover(board) == game.mover(first) { score } else { -score };
+        Ok(Ok(score.outcome(first.ply(), game.last_ply())))
     }
 
     #[inline]
-    fn stored(&self, quiet: Board) -> Result<Option<Score>> {
+    fn stored<W: Width>(&self, quiet: Board<W>) -> Result<Option<ScoreOf<W>>> {
+        if !W::IS_WIDE {
+            return Ok(self
+                .stored_narrow(quiet.resized())?
+                .map(|score| Score::DRAW.plus(score.0.into())));
+        }
+        // The book of a large board is that of an endgame, which counts its own plies.
+        let Some(endgame) = self.files().next().map(|file| file.header().game()) else {
+            return Ok(None);
+        };
+        let Some(board) = endgame.board_for(quiet.resized()) else { return Ok(None) };
+        let outcome =
+            self.stored_narrow(board)?.map(|score| score.outcome(board.ply(), endgame.last_ply()));
+        Ok(outcome.map(|outcome| Score::of(outcome, quiet.ply())))
+    }
+
+    #[inline]
+    fn stored_narrow(&self, quiet: Board) -> Result<Option<Score>> {
         if let Some(ranks) = self.ranks.get().filter(|ranks| ranks.has(quiet)) {
             return Ok(Some(ranks.score(quiet)));
         }
@@ -88,7 +116,7 @@ impl Oracle<'_> {
     ) -> Result<Solution> {
         let mut spent = Solution::OPEN;
         spent.known = loop {
-            match self.look_up(position, position.game().glance(position.board()))? {
+            match self.look_up(&position)? {
                 Ok(outcome) => break outcome.into(),
                 Err(quiet) if self.search(quiet, limits, subject, &mut spent)? => {
                     let forced = position.ply()..quiet.ply();

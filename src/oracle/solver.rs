@@ -1,8 +1,9 @@
 //! The questions that one strategy answers alone.
 
+use super::PartialAnswer;
 use super::question::{Question, Source};
 use crate::game::Position;
-use crate::strategies::{Limits, Solution, Solver};
+use crate::strategies::{Known, Limits, Solution, Solver};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
 
@@ -17,8 +18,9 @@ impl Solver {
         limits: Limits,
         progress: &dyn Progress,
     ) -> Result<(Solution, Vec<(usize, Solution)>)> {
-        let mut question = self.question(position, Solution::OPEN, limits, progress)?;
-        let (answer, searched) = question.answer(position)?;
+        let mut question = self.question(position, Solution::OPEN, limits.impatient(), progress)?;
+        let mut answer = PartialAnswer::all(position, Known::Open);
+        let searched = question.answer(&mut answer)?;
         let of_move = |cell| Some((cell, searched.iter().find(|it| it.cells.has(cell))?.solution));
         question.spent.known = answer.known();
         Ok((question.spent, position.moves().filter_map(of_move).collect()))
@@ -68,7 +70,7 @@ impl Solver {
         limits: Limits,
         progress: &'a dyn Progress,
     ) -> Result<Question<'a>> {
-        position.board_in(self.game)?;
+        position.check_game(self.game)?;
         Ok(Question { source: Source::Solver(self, progress), limits, spent })
     }
 }

@@ -39,8 +39,8 @@ impl Oracle<'_> {
     /// Checks the book. A fault in it is an error. `seed` picks the entries of a sample.
     pub fn verify(&self, coverage: Coverage, seed: u64) -> Result<Verified> {
         self.check_memory()?;
-        let (game, progress) = (self.book.game(), self.progress);
         let Some(file) = &self.book.file else { return Ok(Verified::default()) };
+        let (game, progress) = (file.header().game(), self.progress);
         file.check_complete()?;
         progress.begin("reading packets", file.packets() as u64);
         let count = |packet| progress.step(1).and_then(|()| Ok(file.entries(packet)?.len() as u64));
@@ -85,8 +85,9 @@ impl Oracle<'_> {
 
     /// Whether every child was solved in time.
     fn compare(&self, file: &BookFile, board: Board, stored: Score) -> Result<bool> {
-        let position = Position::new_unchecked(self.book.game(), board);
-        let (stored, answer) = (position.outcome_of(stored), self.probe(position)?);
+        let position = Position::new_unchecked(file.header().game(), board);
+        let (stored, position) = (position.outcome_of(stored), position.shown());
+        let answer = self.probe(position)?;
         // With gaps, the answer's own outcome is the very entry. Only the moves are evidence.
         let best: Option<Outcome> = answer.moves().filter_map(|(_, outcome)| outcome).max();
         match best.or(position.final_outcome()) {

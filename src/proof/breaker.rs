@@ -2,14 +2,14 @@
 
 use super::checker::{Checker, Fault, Lemma, covers, require};
 use super::steps::{Answer, Defence, Link, Permutation, Play};
-use crate::game::Cells;
+use crate::game::{Cells, Width};
 
-impl Checker {
+impl<W: Width> Checker<W> {
     pub(super) fn check_breaker(
         &self,
-        needs: &[Cells],
+        needs: &[Cells<W>],
         pairs: &[[usize; 2]],
-        defence: &Defence,
+        defence: &Defence<W>,
     ) -> Result<(), Fault> {
         require(self.referee.stones_only_help(), "here a stone can hurt")?;
         let (mut needs, mut paired) = (needs.to_vec(), Cells::NONE);
@@ -29,8 +29,8 @@ impl Checker {
         }
     }
 
-    fn check_replies(&self, needs: &[Cells], answers: &[Answer]) -> Result<(), Fault> {
-        let check_play = |moves: Cells, play: &Play| {
+    fn check_replies(&self, needs: &[Cells<W>], answers: &[Answer<W>]) -> Result<(), Fault> {
+        let check_play = |moves: Cells<W>, play: &Play| {
             let (&[reply], Some(link)) = (&play.cells[..], play.then) else {
                 return Err("a reply of Breaker is not one cell and a node");
             };
@@ -43,7 +43,11 @@ impl Checker {
         require(needs.iter().all(|&need| answered.covers(need)), "a move has no answer")
     }
 
-    fn check_covered(&self, link: Link, needs: impl Iterator<Item = Cells>) -> Result<(), Fault> {
+    fn check_covered(
+        &self,
+        link: Link,
+        needs: impl Iterator<Item = Cells<W>>,
+    ) -> Result<(), Fault> {
         match self.linked(link)? {
             Lemma::Breaker(known) => {
                 require(covers(&known, needs), "a node does not cover the needs")
@@ -54,8 +58,9 @@ impl Checker {
 }
 
 /// Erdős and Selfridge: the sum of `2^-size` over the different needs is below a half.
-fn lack_potential(mut needs: Vec<Cells>) -> bool {
+/// A size of over 64 counts as 64.
+fn lack_potential<W: Width>(mut needs: Vec<Cells<W>>) -> bool {
     needs.sort_unstable();
     needs.dedup();
-    needs.iter().map(|need| 1_u128 << (64 - need.len())).sum::<u128>() < 1 << 63
+    needs.iter().map(|need| 1_u128 << 64_usize.saturating_sub(need.len())).sum::<u128>() < 1 << 63
 }

@@ -2,9 +2,11 @@
 //!
 //! A step can only name earlier ones, so by induction every node that is remembered is true.
 
+use std::sync::{Arc, OnceLock};
+
 use super::referee::Referee;
 use super::steps::{Answer, Goal, Link, Opening, Permutation, Play, ProofStep, StepId, View};
-use crate::game::{Cells, Player, Position};
+use crate::game::{Cells, Player, Position, Width};
 
 /// The lines before the first step.
 pub(super) const HEADER_LINES: usize = 3;
@@ -17,20 +19,23 @@ pub(super) fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
 }
 
 /// Whether each of `needs` contains one of the `known` ones, and so is no easier to meet.
-pub(super) fn covers(known: &[Cells], mut needs: impl Iterator<Item = Cells>) -> bool {
+pub(super) fn covers<W: Width>(
+    known: &[Cells<W>],
+    mut needs: impl Iterator<Item = Cells<W>>,
+) -> bool {
     needs.all(|need| known.iter().any(|&part| need.covers(part)))
 }
 
 /// What an accepted node has established.
 #[derive(Clone)]
-pub(crate) enum Lemma {
-    Real(Goal, View),
-    Breaker(Box<[Cells]>),
+pub(crate) enum Lemma<W: Width> {
+    Real(Goal, View<W>),
+    Breaker(Box<[Cells<W>]>),
 }
 
-impl Lemma {
+impl<W: Width> Lemma<W> {
     /// The cells that it counts on being empty.
-    pub fn zone(&self) -> Cells {
+    pub fn zone(&self) -> Cells<W> {
         match self {
             Self::Real(_, view) => view.zone,
             Self::Breaker(needs) => needs.iter().fold(Cells::NONE, |zone, &need| zone | need),
@@ -38,19 +43,19 @@ impl Lemma {
     }
 }
 
-enum Fact {
-    Node(Lemma),
+enum Fact<W: Width> {
+    Node(Lemma<W>),
     Symmetry(Box<Permutation>),
     Claim,
 }
 
-pub(crate) struct Checker {
-    pub referee: Referee,
+pub(crate) struct Checker<W: Width> {
+    pub referee: Referee<W>,
     position: Position,
-    facts: Vec<Fact>,
+    facts: Vec<Fact<W>>,
 }
 
-impl Checker {
+impl<W: Width> Checker<W> {
     pub(super) fn new(position: Position) -> Self {
         Self { referee: Referee::of(position.game()), position, facts: Vec::new() }
     }
@@ -60,12 +65,22 @@ impl Checker {
         self.facts.len()
     }
 
-    pub(super) fn accept(&mut self, step: &ProofStep) -> Result<StepId, Fault> {
+    /// About what it keeps of a step.
+    pub(super) fn bytes_to_keep(&self, step: &ProofStep<W>) -> u64 {
+        let more = match step {
+            ProofStep::Breaker { needs, .. } => 24 + size_of_val(&needs[..]),
+            ProofStep::Symmetry(map) => 48 + size_of_val(&map.0[..]),
+            _ => 0,
+        };
+        (size_of::<Fact<W>>() + more) as u64
+    }
+
+    pub(super) fn accept(&mut self, step: &ProofStep<W>) -> Result<StepId, Fault> {
         self.facts.push(self.check(step)?);
         Ok(HEADER_LINES + self.facts.len())
     }
 
-    fn check(&self, step: &ProofStep) -> Result<Fact, Fault> {
+    fn check(&self, step: &ProofStep<W>) -> Result<Fact<W>, Fault> {
         match step {
             ProofStep::Symmetry(map) => {
                 require(self.referee.is_symmetry(map), "this is no symmetry of the game")?;
@@ -95,7 +110,7 @@ impl Checker {
         let sides = openings.iter().map(|(side, _)| side);
         require(sides.eq(goals.iter().map(|(side, _)| side)), "the openings do not fit the claim")?;
         for (&(side, goal), (_, opening)) in goals.iter().zip(openings) {
-            let view = self.referee.view(self.position.board(), side);
+            let view = self.referee.view(self.position.board_at(), side);
             let is_to_move = side == self.position.to_move();
             match opening {
                 Opening::Play(play) => self.follow(goal, view, is_to_move, play)?,
@@ -109,15 +124,15 @@ impl Checker {
     }
 
     /// Whether the side, which is to move, stands at least as well as its opponent.
-    pub fn can_steal(&self, view: View) -> bool {
+    pub fn can_steal(&self, view: View<W>) -> bool {
         let referee = &self.referee;
-        let own: Vec<Cells> = referee.needs_against(referee.opposite(view)).collect();
+        let own: Vec<Cells<W>> = referee.needs_against(referee.opposite(view)).collect();
         referee.stones_only_help()
             && referee.end(view).is_none()
             && covers(&own, referee.needs_against(view))
     }
 
-    fn fact(&self, step: StepId) -> Option<&Fact> {
+    fn fact(&self, step: StepId) -> Option<&Fact<W>> {
         self.facts.get(step.checked_sub(HEADER_LINES + 1)?)
     }
 
@@ -128,7 +143,7 @@ impl Checker {
         }
     }
 
-    pub fn linked(&self, link: Link) -> Result<Lemma, Fault> {
+    pub fn linked(&self, link: Link) -> Result<Lemma<W>, Fault> {
         let Some(Fact::Node(node)) = self.fact(link.node) else {
             return Err("it names a line that is no earlier node");
         };
@@ -143,11 +158,11 @@ impl Checker {
     /// The moves that `answers` deal with. The two tests differ between the kinds of node.
     pub(super) fn answered(
         &self,
-        answers: &[Answer],
-        needs: impl Iterator<Item = Cells> + Clone,
-        check_play: impl Fn(Cells, &Play) -> Result<(), Fault>,
+        answers: &[Answer<W>],
+        needs: impl Iterator<Item = Cells<W>> + Clone,
+        check_play: impl Fn(Cells<W>, &Play) -> Result<(), Fault>,
         keeps_node: impl Fn(&Permutation) -> bool,
-    ) -> Result<Cells, Fault> {
+    ) -> Result<Cells<W>, Fault> {
         let mut answered = Cells::NONE;
         for answer in answers {
             answered |= match *answer {

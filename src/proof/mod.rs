@@ -12,7 +12,7 @@ mod steps;
 mod text;
 mod writer;
 
-pub(crate) use checker::goals_of_claim;
+pub(crate) use checker::{Fault, goals_of_claim};
 pub use reader::{is_proof, verify_proof, verify_proof_within};
 pub(crate) use referee::Referee;
 pub(crate) use steps::{Answer, Defence, Goal, Link, Opening, Play, StepId, View};
@@ -24,7 +24,8 @@ use crate::support::error::Error;
 use crate::support::units::grouped;
 
 const MAGIC: &str = "kinrow proof ";
-const VERSION: &str = "1";
+/// The second adds large boards and nodes of threats.
+const VERSIONS: [&str; 2] = ["1", "2"];
 
 const MOST_STEPS: usize = 100_000_000;
 /// Where a stone can hurt, a proof is the plain strategy, and soon too large to be of use.
@@ -35,15 +36,6 @@ fn too_many_steps(most: usize) -> Error {
         "the proof has more than {} steps, the limit for this game; prove a later position",
         grouped(most as u64)
     ))
-}
-
-/// About what the checker keeps of a step.
-fn bytes_to_keep(step: &steps::ProofStep) -> u64 {
-    match step {
-        steps::ProofStep::Breaker { needs, .. } => 56 + size_of_val(&needs[..]) as u64,
-        steps::ProofStep::Symmetry(map) => 80 + size_of_val(&map.0[..]) as u64,
-        _ => 32,
-    }
 }
 
 /// What a proof establishes, once all its steps have been checked.

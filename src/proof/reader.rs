@@ -8,8 +8,8 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::checker::Checker;
 use super::steps::ProofStep;
-use super::{MAGIC, MOST_STEPS, Proved, VERSION, text};
-use crate::game::{Game, MOST_JSON_BYTES, Position};
+use super::{MAGIC, MOST_STEPS, Proved, VERSIONS, text};
+use crate::game::{Game, MOST_JSON_BYTES, Position, Width, by_width};
 use crate::support::error::{Error, IoContext, Result, quoted};
 use crate::support::memory::Memory;
 
@@ -43,13 +43,22 @@ pub fn verify_proof(path: impl AsRef<Path>) -> Result<Proved> {
 /// Checks a proof within another limit of memory than the default.
 pub fn verify_proof_within(path: impl AsRef<Path>, memory: Memory) -> Result<Proved> {
     let mut reader = Reader::open(path.as_ref())?;
-    let position = reader.header()?;
-    let (mut checker, mut kept) = (Checker::new(position), 0);
+    let (position, is_first_format) = reader.header()?;
+    by_width!(position.game(), W => check_steps::<W>(reader, position, is_first_format, memory))
+}
+
+fn check_steps<W: Width>(
+    mut reader: Reader,
+    position: Position,
+    is_first_format: bool,
+    memory: Memory,
+) -> Result<Proved> {
+    let (mut checker, mut kept) = (Checker::<W>::new(position), 0);
     while reader.advance(LONGEST_LINE)? {
         let step = text::parse(&reader.line, &checker.referee);
         let step =
             step.ok_or_else(|| reader.fault("this is not a step of a proof of this game"))?;
-        kept += super::bytes_to_keep(&step);
+        kept += checker.bytes_to_keep(&step);
         memory.check(kept, format_args!("the proof up to line {}", reader.number))?;
         checker.accept(&step).map_err(|fault| reader.fault(fault))?;
         if checker.steps() > MOST_STEPS {
@@ -126,11 +135,12 @@ impl<'a> Reader<'a> {
         rest.ok_or_else(|| self.fault(format!("it should begin with `{}`", key.trim_end())))
     }
 
-    fn header(&mut self) -> Result<Position> {
+    /// Also says whether the proof has format 1.
+    fn header(&mut self) -> Result<(Position, bool)> {
         let version = self.field(MAGIC, LONGEST_LINE)?;
-        if version != VERSION {
+        if !VERSIONS.contains(&&*version) {
             let problem = format!(
-                "this proof has format {}, and this kinrow reads {VERSION}; use a newer kinrow",
+                "this proof has format {}, and this kinrow reads 1 and 2; use a newer kinrow",
                 quoted(&version)
             );
             return Err(Error::bad_file(self.path, problem));
@@ -138,11 +148,14 @@ impl<'a> Reader<'a> {
         let definition = self.field("game ", LONGEST_GAME)?;
         let game = definition.parse::<Game>().map_err(|why| self.fault(why))?;
         self.require_spelling(&definition, game.definition())?;
+        if game.is_large() && version == VERSIONS[0] {
+            return Err(self.fault("format 1 has no boards of more than 64 cells"));
+        }
         let board = self.field("position ", LONGEST_LINE)?;
         let position = game.parse_board(&board).and_then(|board| Position::new(game, board));
         let position = position.map_err(|why| self.fault(why))?;
         self.require_spelling(&board, position)?;
-        Ok(position)
+        Ok((position, version == VERSIONS[0]))
     }
 
     /// A proof takes none of the liberties that people may, so that other checkers can be short.

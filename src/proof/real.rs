@@ -3,14 +3,19 @@
 use super::checker::{Checker, Fault, Lemma, covers, require};
 use super::referee::End;
 use super::steps::{Answer, Goal, Link, Permutation, Play, View};
-use crate::game::Cells;
+use crate::game::{Cells, Player, Width};
 
-impl Checker {
-    pub fn check_real(&self, goal: Goal, view: View, answers: &[Answer]) -> Result<(), Fault> {
+impl<W: Width> Checker<W> {
+    pub fn check_real(
+        &self,
+        goal: Goal,
+        view: View<W>,
+        answers: &[Answer<W>],
+    ) -> Result<(), Fault> {
         require(!view.own.meets(view.zone), "a cell is both taken and empty")?;
         require(self.referee.end(view).is_none(), "the game is over on this board")?;
         let playable = self.referee.playable(view);
-        let check_play = |moves: Cells, play: &Play| {
+        let check_play = |moves: Cells<W>, play: &Play| {
             require(playable.covers(moves), "it answers a move that cannot be played")?;
             moves.iter().try_for_each(|cell| self.follow(goal, view.after_other(cell), true, play))
         };
@@ -24,7 +29,7 @@ impl Checker {
     pub fn follow(
         &self,
         goal: Goal,
-        mut view: View,
+        mut view: View<W>,
         mut is_to_move: bool,
         play: &Play,
     ) -> Result<(), Fault> {
@@ -51,12 +56,11 @@ impl Checker {
         }
     }
 
-    fn check_link(&self, goal: Goal, view: View, link: Link) -> Result<(), Fault> {
+    fn check_link(&self, goal: Goal, view: View<W>, link: Link) -> Result<(), Fault> {
         let (known, is_covered) = match self.linked(link)? {
             Lemma::Breaker(needs) => (Goal::Hold, covers(&needs, self.referee.needs_against(view))),
             Lemma::Real(known, node) => {
-                let is_for_side = node.side == view.side || self.referee.has_same_lines();
-                require(is_for_side, "it names a node of the other side")?;
+                self.check_side(node.side, view.side)?;
                 (known, self.is_as_good(view, View { side: view.side, ..node }))
             }
         };
@@ -64,8 +68,15 @@ impl Checker {
         require(is_covered, "a node does not cover a play")
     }
 
+    pub(super) fn check_side(&self, of_node: Player, side: Player) -> Result<(), Fault> {
+        require(
+            of_node == side || self.referee.has_same_lines(),
+            "it names a node of the other side",
+        )
+    }
+
     /// Whether the side can force in `view` whatever it can in `node`.
-    fn is_as_good(&self, view: View, node: View) -> bool {
+    fn is_as_good(&self, view: View<W>, node: View<W>) -> bool {
         let referee = &self.referee;
         if !referee.stones_only_help() {
             return view == node;
@@ -75,7 +86,7 @@ impl Checker {
     }
 
     /// Whether the opponent's needs in `view` are covered by those in `other`.
-    fn faces_no_more(&self, view: View, other: View) -> bool {
+    fn faces_no_more(&self, view: View<W>, other: View<W>) -> bool {
         self.referee.lines_against(view).all(|line| {
             let need = line & view.zone;
             // Nearly always the same line will do.

@@ -1,7 +1,7 @@
 //! The rules of a game as a proof needs them, in the plainest terms: lists of lines.
 
 use super::steps::{Permutation, View};
-use crate::game::{Board, Cells, Game, Line, Player, Rules};
+use crate::game::{Board, Cells, Game, Line, Player, Rules, Width};
 
 /// How a game ends, for the side whose view it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,32 +12,32 @@ pub(crate) enum End {
     Full,
 }
 
-pub(crate) struct Referee {
-    rules: Rules,
+pub(crate) struct Referee<W: Width> {
+    pub rules: Rules,
     columns: usize,
-    all: Cells,
+    all: Cells<W>,
     /// The cells that the set-up leaves empty. The others are on no line.
-    open: Cells,
+    open: Cells<W>,
     /// X's and O's, each in order.
-    lines: [&'static [Line]; 2],
+    lines: [&'static [Line<W>]; 2],
     has_same_lines: bool,
 }
 
-impl Referee {
+impl<W: Width> Referee<W> {
     pub fn of(game: Game) -> Self {
-        let lines = Player::BOTH.map(|player| game.lines_of(player));
+        let lines = Player::BOTH.map(|player| W::sets(game).lines_of(player));
         let (all, has_same_lines) = (Cells::below(game.cells()), lines[0] == lines[1]);
         Self {
             rules: game.rules(),
             columns: game.columns(),
             all,
-            open: game.all(),
+            open: W::sets(game).open,
             lines,
             has_same_lines,
         }
     }
 
-    pub fn all(&self) -> Cells {
+    pub fn all(&self) -> Cells<W> {
         self.all
     }
 
@@ -50,48 +50,52 @@ impl Referee {
         !(self.rules.misere || self.rules.exact || self.rules.gravity)
     }
 
-    pub fn view(&self, board: Board, side: Player) -> View {
+    pub fn view(&self, board: Board<W>, side: Player) -> View<W> {
         View { side, own: board.of(side), zone: self.open - board.occupied() }
     }
 
     /// The board as the opponent sees it.
-    pub fn opposite(&self, view: View) -> View {
+    pub fn opposite(&self, view: View<W>) -> View<W> {
         View { side: view.side.opponent(), own: self.all - view.own - view.zone, zone: view.zone }
     }
 
-    fn lines(&self, player: Player) -> &[Line] {
+    fn lines(&self, player: Player) -> &[Line<W>] {
         self.lines[player as usize]
     }
 
     /// The opponent's lines that miss the side's cells.
-    pub fn lines_against(&self, view: View) -> impl Iterator<Item = Cells> + Clone {
+    pub fn lines_against(&self, view: View<W>) -> impl Iterator<Item = Cells<W>> + Clone {
         let lines = self.lines(view.side.opponent()).iter().map(|line| line.cells);
         lines.filter(move |line| !line.meets(view.own))
     }
 
     /// What the opponent's open lines have in the zone.
-    pub(super) fn needs_against(&self, view: View) -> impl Iterator<Item = Cells> + Clone {
+    pub(super) fn needs_against(&self, view: View<W>) -> impl Iterator<Item = Cells<W>> + Clone {
         self.lines_against(view).map(move |line| line & view.zone)
     }
 
     /// The lines that are still open to either player.
-    pub fn open_lines(&self, view: View) -> impl Iterator<Item = Cells> + Clone {
+    pub fn open_lines(&self, view: View<W>) -> impl Iterator<Item = Cells<W>> + Clone {
         self.lines_against(view).chain(self.lines_against(self.opposite(view)))
     }
 
     /// The needs of both players.
-    pub(super) fn all_needs(&self, view: View) -> impl Iterator<Item = Cells> + Clone {
+    pub(super) fn all_needs(&self, view: View<W>) -> impl Iterator<Item = Cells<W>> + Clone {
         self.open_lines(view).map(move |line| line & view.zone)
     }
 
-    pub fn playable(&self, view: View) -> Cells {
-        let above_empty = Cells(view.zone.0.unbounded_shr(self.columns as u32));
+    pub fn playable(&self, view: View<W>) -> Cells<W> {
+        let above_empty = Cells(if self.columns < W::CELLS {
+            view.zone.0 >> self.columns as u64
+        } else {
+            W::NONE
+        });
         if self.rules.gravity { view.zone - above_empty } else { view.zone }
     }
 
-    pub fn end(&self, view: View) -> Option<End> {
+    pub fn end(&self, view: View<W>) -> Option<End> {
         let has_line =
-            |view: View| self.lines(view.side).iter().any(|line| line.is_made_by(view.own));
+            |view: View<W>| self.lines(view.side).iter().any(|line| line.is_made_by(view.own));
         match (has_line(view), has_line(self.opposite(view))) {
             (false, false) => view.zone.is_empty().then_some(End::Full),
             (own, other) if own != other && own != self.rules.misere => Some(End::Won),
@@ -100,7 +104,7 @@ impl Referee {
     }
 
     /// The cells on which the side would win at once, on an unfinished board.
-    pub fn threats(&self, view: View) -> Cells {
+    pub fn threats(&self, view: View<W>) -> Cells<W> {
         let completing = self.lines(view.side).iter().fold(Cells::NONE, |cells, line| {
             let missing = line.cells - view.own;
             if missing.has_several() || line.guards.meets(view.own) {
@@ -114,9 +118,11 @@ impl Referee {
 
     /// Whether `map` is one to one, and keeps each player's lines and the way that stones fall.
     pub(super) fn is_symmetry(&self, map: &Permutation) -> bool {
-        let keeps = |lines: &&[Line]| {
-            let image =
-                |line: &Line| Line { cells: map.image(line.cells), guards: map.image(line.guards) };
+        let keeps = |lines: &&[Line<W>]| {
+            let image = |line: &Line<W>| Line {
+                cells: map.image(line.cells),
+                guards: map.image(line.guards),
+            };
             lines.iter().all(|line| lines.binary_search(&image(line)).is_ok())
         };
         let mut stacked = map.0.iter().zip(map.0.iter().skip(self.columns));
@@ -127,7 +133,7 @@ impl Referee {
     }
 }
 
-impl View {
+impl<W: Width> View<W> {
     pub fn after_own(self, cell: usize) -> Self {
         Self { own: self.own.with(cell), zone: self.zone.without(cell), ..self }
     }

@@ -1,17 +1,17 @@
 //! What a proof is made of: one step for each line of the file.
 
-use crate::game::{Cells, Player};
+use crate::game::{Cells, Player, Wide, Width};
 
 /// The number of a step: its line in the file, from 1.
 pub(crate) type StepId = usize;
 
 /// A board as one side sees it. The cells outside `own` and `zone` are the opponent's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct View {
+pub(crate) struct View<W: Width> {
     pub side: Player,
-    pub own: Cells,
+    pub own: Cells<W>,
     /// The empty cells.
-    pub zone: Cells,
+    pub zone: Cells<W>,
 }
 
 /// What a node of the real game claims for its side, with the opponent to move.
@@ -40,24 +40,28 @@ pub(crate) struct Play {
 
 /// How a node deals with some of the opponent's moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub(crate) enum Answer<W: Width> {
     /// In a Breaker node the play is one cell and a link, and must stand all the moves at once.
-    Play { moves: Cells, play: Play },
+    Play { moves: Cells<W>, play: Play },
     /// `by` is answered earlier in the node, and lies on all the needs of these moves.
-    Dominated { moves: Cells, by: usize },
+    Dominated { moves: Cells<W>, by: usize },
     /// The images of the moves that are answered so far, under a symmetry that keeps the node.
     Images(StepId),
 }
 
+/// A play that wins even after this move of the opponent, or after a pass. The checker works out which moves
+/// that answers.
+pub(crate) type ThreatAnswer = (Option<usize>, Play);
+
 /// Why Breaker holds the needs that its pairs leave.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Defence {
+pub(crate) enum Defence<W: Width> {
     /// They leave none.
     Pairing,
     Potential,
     /// Another node covers them.
     Then(Link),
-    Replies(Vec<Answer>),
+    Replies(Vec<Answer<W>>),
 }
 
 /// How a side reaches its goal from the position that the proof is about.
@@ -69,19 +73,19 @@ pub(crate) enum Opening {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum ProofStep {
+pub(super) enum ProofStep<W: Width> {
     Symmetry(Permutation),
     /// A node of the real game.
     Real {
         goal: Goal,
-        view: View,
-        answers: Vec<Answer>,
+        view: View<W>,
+        answers: Vec<Answer<W>>,
     },
     /// A node of Maker against Breaker: with Maker to move, Breaker can take a cell of each need.
     Breaker {
-        needs: Vec<Cells>,
+        needs: Vec<Cells<W>>,
         pairs: Vec<[usize; 2]>,
-        defence: Defence,
+        defence: Defence<W>,
     },
     /// The last step: the winner's opening, or for a draw X's and O's.
     Claim {
@@ -95,15 +99,15 @@ pub(super) enum ProofStep {
 pub(super) struct Permutation(pub Vec<usize>);
 
 impl Permutation {
-    pub fn image(&self, cells: Cells) -> Cells {
+    pub fn image<W: Width>(&self, cells: Cells<W>) -> Cells<W> {
         cells.iter().map(|cell| self.0[cell]).collect()
     }
 
-    pub fn images(&self, sets: &[Cells]) -> Vec<Cells> {
+    pub fn images<W: Width>(&self, sets: &[Cells<W>]) -> Vec<Cells<W>> {
         sets.iter().map(|&cells| self.image(cells)).collect()
     }
 
-    pub fn image_of_view(&self, view: View) -> View {
+    pub fn image_of_view<W: Width>(&self, view: View<W>) -> View<W> {
         View { own: self.image(view.own), zone: self.image(view.zone), ..view }
     }
 }

@@ -12,25 +12,25 @@ use std::fmt::{self, Display, Formatter};
 
 use super::referee::Referee;
 use super::steps::{Answer, Defence, Goal, Link, Opening, Permutation, Play, ProofStep, View};
-use crate::game::{Cells, Player};
+use crate::game::{Cells, Player, Width};
 
 /// A step as a line, without its end.
-pub(super) struct Spelt<'a>(pub &'a ProofStep, pub &'a Referee);
+pub(super) struct Spelt<'a, W: Width>(pub &'a ProofStep<W>, pub &'a Referee<W>);
 
-impl Display for Spelt<'_> {
+impl<W: Width> Display for Spelt<'_, W> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let name_of = |side: Player| if self.1.has_same_lines() { "-" } else { side.name() };
         match self.0 {
             ProofStep::Symmetry(map) => write!(f, "symmetry").and_then(|()| words(f, &map.0)),
             ProofStep::Real { goal, view, answers } => {
                 let goal = if *goal == Goal::Win { "win" } else { "hold" };
-                let side = if self.1.has_same_lines() { "-" } else { view.side.name() };
-                write!(f, "{goal} {side} {:x} {:x}", view.own.0, view.zone.0)?;
+                write!(f, "{goal} {} {:x} {:x}", name_of(view.side), view.own, view.zone)?;
                 words(f, answers)
             }
             ProofStep::Breaker { needs, pairs, defence } => {
                 write!(f, "breaker {}", if needs.is_empty() { "-" } else { "" })?;
                 for (place, need) in needs.iter().enumerate() {
-                    write!(f, "{}{:x}", if place == 0 { "" } else { "," }, need.0)?;
+                    write!(f, "{}{:x}", if place == 0 { "" } else { "," }, need)?;
                 }
                 pairs.iter().try_for_each(|[one, other]| write!(f, " {one}-{other}"))?;
                 write!(f, " {defence}")
@@ -50,7 +50,7 @@ fn words(f: &mut Formatter<'_>, words: &[impl Display]) -> fmt::Result {
     words.iter().try_for_each(|word| write!(f, " {word}"))
 }
 
-impl Display for Defence {
+impl<W: Width> Display for Defence<W> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Pairing => write!(f, "pairing"),
@@ -61,11 +61,11 @@ impl Display for Defence {
     }
 }
 
-impl Display for Answer {
+impl<W: Width> Display for Answer<W> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Play { moves, play } => write!(f, "{:x}:{play}", moves.0),
-            Self::Dominated { moves, by } => write!(f, "{:x}<{by}", moves.0),
+            Self::Play { moves, play } => write!(f, "{:x}:{play}", moves),
+            Self::Dominated { moves, by } => write!(f, "{:x}<{by}", moves),
             Self::Images(symmetry) => write!(f, "*{symmetry}"),
         }
     }
@@ -73,10 +73,26 @@ impl Display for Answer {
 
 impl Display for Play {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (place, cell) in self.cells.iter().enumerate() {
-            write!(f, "{}{cell}", if place == 0 { "" } else { "," })?;
-        }
+        Listed(&self.cells).fmt(f)?;
         self.then.map_or(Ok(()), |link| link.fmt(f))
+    }
+}
+
+/// Cells, parted by commas.
+struct Listed<'a>(&'a [usize]);
+
+impl Display for Listed<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut cells = self.0.iter().enumerate();
+        cells.try_for_each(|(place, cell)| write!(f, "{}{cell}", if place == 0 { "" } else { "," }))
+    }
+}
+
+impl<W: Width> fmt::LowerHex for Cells<W> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (lower, top) = self.0.limbs().split_at(self.highest().unwrap_or(0) / 64);
+        write!(f, "{:x}", top[0])?;
+        lower.iter().rev().try_for_each(|limb| write!(f, "{limb:016x}"))
     }
 }
 
@@ -88,7 +104,7 @@ impl Display for Link {
 }
 
 /// `None` unless the line is a step, all of whose cells are on the board.
-pub(super) fn parse(line: &str, referee: &Referee) -> Option<ProofStep> {
+pub(super) fn parse<W: Width>(line: &str, referee: &Referee<W>) -> Option<ProofStep<W>> {
     let parser = Parser(referee);
     match line.split(' ').collect::<Vec<_>>()[..] {
         ["symmetry", ref cells @ ..] => {
@@ -115,29 +131,37 @@ pub(super) fn parse(line: &str, referee: &Referee) -> Option<ProofStep> {
     }
 }
 
-struct Parser<'a>(&'a Referee);
+struct Parser<'a, W: Width>(&'a Referee<W>);
 
-impl Parser<'_> {
+impl<W: Width> Parser<'_, W> {
     fn cell(&self, word: &str) -> Option<usize> {
         number(word).filter(|&cell| cell < self.0.all().len())
     }
 
-    fn cells(&self, word: &str) -> Option<Cells> {
+    fn cells(&self, word: &str) -> Option<Cells<W>> {
         let is_hex = word.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
-        let cells = Cells(u64::from_str_radix(word, 16).ok()?);
-        (is_hex && self.0.all().covers(cells)).then_some(cells)
+        let digits = word.trim_start_matches('0');
+        (is_hex && !word.is_empty() && digits.len() <= W::CELLS / 4).then_some(())?;
+        let cells = Cells(W::from_limbs(|limb| {
+            let end = digits.len().saturating_sub(16 * limb);
+            u64::from_str_radix(&digits[end.saturating_sub(16)..end], 16).unwrap_or(0)
+        }));
+        self.0.all().covers(cells).then_some(cells)
     }
 
-    fn view(&self, side: &str, own: &str, zone: &str) -> Option<View> {
-        let side = if self.0.has_same_lines() {
-            (side == "-").then_some(Player::X)?
-        } else {
-            player(side)?
-        };
-        Some(View { side, own: self.cells(own)?, zone: self.cells(zone)? })
+    fn side(&self, word: &str) -> Option<Player> {
+        if self.0.has_same_lines() { (word == "-").then_some(Player::X) } else { player(word) }
     }
 
-    fn needs(&self, word: &str) -> Option<Vec<Cells>> {
+    fn view(&self, side: &str, own: &str, zone: &str) -> Option<View<W>> {
+        Some(View { side: self.side(side)?, own: self.cells(own)?, zone: self.cells(zone)? })
+    }
+
+    fn listed(&self, word: &str) -> Option<Vec<usize>> {
+        word.split(',').filter(|_| !word.is_empty()).map(|cell| self.cell(cell)).collect()
+    }
+
+    fn needs(&self, word: &str) -> Option<Vec<Cells<W>>> {
         word.split(',').filter(|_| word != "-").map(|need| self.cells(need)).collect()
     }
 
@@ -146,7 +170,7 @@ impl Parser<'_> {
         Some([self.cell(one)?, self.cell(other)?])
     }
 
-    fn defence(&self, words: &[&str]) -> Option<Defence> {
+    fn defence(&self, words: &[&str]) -> Option<Defence<W>> {
         match words {
             ["pairing"] => Some(Defence::Pairing),
             ["potential"] => Some(Defence::Potential),
@@ -158,7 +182,7 @@ impl Parser<'_> {
         }
     }
 
-    fn answer(&self, word: &str) -> Option<Answer> {
+    fn answer(&self, word: &str) -> Option<Answer<W>> {
         if let Some((moves, play)) = word.split_once(':') {
             Some(Answer::Play { moves: self.cells(moves)?, play: self.play(play)? })
         } else if let Some((moves, by)) = word.split_once('<') {
@@ -173,11 +197,7 @@ impl Parser<'_> {
             Some((cells, to)) => (cells, Some(link(to)?)),
             None => (word, None),
         };
-        let cells = match cells {
-            "" => Vec::new(),
-            _ => cells.split(',').map(|cell| self.cell(cell)).collect::<Option<_>>()?,
-        };
-        Some(Play { cells, then })
+        Some(Play { cells: self.listed(cells)?, then })
     }
 
     fn opening(&self, word: &str) -> Option<(Player, Opening)> {

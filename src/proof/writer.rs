@@ -12,8 +12,8 @@ use flate2::write::GzEncoder;
 use super::checker::Checker;
 use super::steps::{Answer, Defence, Goal, Link, Opening, Permutation, ProofStep, StepId, View};
 use super::text::Spelt;
-use super::{MAGIC, MOST_PLAIN_STEPS, MOST_STEPS, Proved, VERSION, is_proof};
-use crate::game::{Cells, Player, Position};
+use super::{MAGIC, MOST_PLAIN_STEPS, MOST_STEPS, Proved, VERSIONS, is_proof};
+use crate::game::{Cells, Game, Player, Position, Wide, Width};
 use crate::support::error::{Error, IoContext, Result};
 use crate::support::units::{Bytes, grouped};
 use crate::support::whole_file::{WholeFile, folder_of};
@@ -80,9 +80,9 @@ impl fmt::Debug for ProofFile {
 }
 
 /// The file appears in [`Self::claim`]. Dropping the writer before that leaves nothing.
-pub(crate) struct Writer {
+pub(crate) struct Writer<W: Width> {
     /// It knows the steps so far, so a search can ask it what they already cover.
-    pub checker: Checker,
+    pub checker: Checker<W>,
     position: Position,
     path: PathBuf,
     older: Option<PathBuf>,
@@ -93,10 +93,12 @@ pub(crate) struct Writer {
     taken: u64,
 }
 
-impl Writer {
+impl<W: Width> Writer<W> {
+    /// The format is the first, unless the board is large or there may be nodes of `threats`.
     pub fn new(
         ProofFile { path, file, older }: ProofFile,
         position: Position,
+        threats: bool,
         room: u64,
     ) -> Result<Self> {
         let mut text = BufWriter::new(match path.extension() {
@@ -105,11 +107,16 @@ impl Writer {
             }
             _ => Sink::Plain(file),
         });
-        let game = position.game().definition();
-        writeln!(text, "{MAGIC}{VERSION}\ngame {game}\nposition {position}")
+        let (game, version) =
+            (position.game().definition(), VERSIONS[usize::from(threats || W::IS_WIDE)]);
+        writeln!(text, "{MAGIC}{version}\ngame {game}\nposition {position}")
             .cannot("write", &path)?;
         let (checker, symmetries) = (Checker::new(position), HashMap::new());
         Ok(Self { checker, position, path, older, text, symmetries, room, taken: 0 })
+    }
+
+    pub fn game(&self) -> Game {
+        self.position.game()
     }
 
     /// The step that lists one of the symmetries of the game's lines. It is written on its first use.
@@ -123,16 +130,16 @@ impl Writer {
         Ok(step)
     }
 
-    pub fn real(&mut self, goal: Goal, view: View, answers: Vec<Answer>) -> Result<Link> {
+    pub fn real(&mut self, goal: Goal, view: View<W>, answers: Vec<Answer<W>>) -> Result<Link> {
         let answers = within(view.zone, answers);
         Ok(Link { node: self.write(&ProofStep::Real { goal, view, answers })?, symmetry: None })
     }
 
     pub fn breaker(
         &mut self,
-        needs: Vec<Cells>,
+        needs: Vec<Cells<W>>,
         pairs: Vec<[usize; 2]>,
-        defence: Defence,
+        defence: Defence<W>,
     ) -> Result<Link> {
         Ok(Link {
             node: self.write(&ProofStep::Breaker { needs, pairs, defence })?,
@@ -153,13 +160,14 @@ impl Writer {
         Ok(Proved { position: self.position, winner, steps: self.checker.steps() })
     }
 
-    fn write(&mut self, step: &ProofStep) -> Result<StepId> {
-        let is_plain = !self.checker.referee.stones_only_help();
+    fn write(&mut self, step: &ProofStep<W>) -> Result<StepId> {
+        let is_plain =
+            !self.checker.referee.stones_only_help() && matches!(step, ProofStep::Real { .. });
         let most = if is_plain { MOST_PLAIN_STEPS } else { MOST_STEPS };
         if self.checker.steps() >= most {
             return Err(super::too_many_steps(most));
         }
-        self.taken += super::bytes_to_keep(step) + SEARCH_BYTES_PER_STEP;
+        self.taken += self.checker.bytes_to_keep(step) + SEARCH_BYTES_PER_STEP;
         if self.taken > self.room {
             return Err(Error::LacksMemory(format!(
                 "after {} steps the proof has filled the {} of memory that the limit leaves it",
@@ -182,7 +190,7 @@ impl Writer {
 }
 
 /// Cuts the answers to a zone, which a search knows only once it has found them all.
-fn within(zone: Cells, mut answers: Vec<Answer>) -> Vec<Answer> {
+fn within<W: Width>(zone: Cells<W>, mut answers: Vec<Answer<W>>) -> Vec<Answer<W>> {
     answers.retain_mut(|answer| match answer {
         Answer::Play { moves, .. } | Answer::Dominated { moves, .. } => {
             *moves &= zone;

@@ -80,6 +80,10 @@ impl Counter {
     /// Where it solves the whole game, it may take what memory is free unless the oracle was given a
     /// [limit](Oracle::memory), and it goes through the disk if that is not enough.
     pub fn count(&self, oracle: &Oracle) -> Result<Vec<CountRow>> {
+        oracle
+            .start()
+            .game()
+            .require_small("count the positions; `analyze` counts those of an endgame")?;
         let scope = Scope::new(self.selection.clone(), oracle);
         self.check(&scope)?;
         let mut groups = Groups::new(&scope, &self.by);

@@ -138,13 +138,13 @@ impl<'a> Groups<'a> {
         let best = self
             .by
             .contains(&Column::BestCount)
-            .then(|| answer.best_cells())
+            .then(|| answer.best_cells::<u64>())
             .flatten()
             .map(Cells::len);
         let traits = Traits {
             ply: answer.position().ply(),
             known: answer.known(),
-            legal: answer.legal_cells().len(),
+            legal: answer.legal::<u64>().len(),
             best,
         };
         self.add(traits, Some(answer), count);

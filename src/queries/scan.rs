@@ -59,6 +59,10 @@ impl Selection {
         shape: impl Fn(Batch) -> R + Sync,
         take: impl FnMut(R) -> Result<()>,
     ) -> Result<()> {
+        oracle
+            .start()
+            .game()
+            .require_small("list the positions; label some of your own, or export games")?;
         let scope = Scope::new(self.clone(), oracle);
         oracle.expect_each(scope.classes())?;
         scope.for_each_task(|least| Ok(shape(scope.scan(least)?)), take)
@@ -150,7 +154,7 @@ impl Scope<'_> {
         }
         if self.wanted.best_moves.is_some() {
             let passes = |(answer, _): &(PartialAnswer, _)| {
-                self.wanted.allows_best_moves(answer.best_cells().map(Cells::len))
+                self.wanted.allows_best_moves(answer.best_cells::<u64>().map(Cells::len))
             };
             (answers, sizes) = answers.into_iter().zip(sizes).filter(passes).unzip();
         }

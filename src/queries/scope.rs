@@ -60,7 +60,7 @@ impl<'a> Scope<'a> {
         if self.oracle.result(position)?.value() == Some(Value::Loss) {
             return Ok(so_far);
         }
-        Ok(self.oracle.best_cells(position)?.map(|best| counts.has(best.len())))
+        Ok(self.oracle.best_cells(&position)?.map(|best| counts.has(best.len())))
     }
 
     /// As far as can be told without solving its moves.
@@ -141,7 +141,7 @@ impl<'a> Scope<'a> {
         let (game, last) = (self.start.game(), self.start.game().last_ply());
         let lined = (ply..=last)
             .filter(move |&end| !game.lines_of(game.mover_at(end).opponent()).is_empty());
-        let full = (last, game.score_without_line(game.mover_at(last)));
+        let full = (last, game.score_without_line::<i8>(game.mover_at(last)));
         lined.map(move |end| (end, game.score_after_line(end))).chain([full]).map(
             move |(end, score)| {
                 let is_same_mover = (end - ply).is_multiple_of(2);

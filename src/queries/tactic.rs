@@ -1,6 +1,6 @@
 //! What a look one or two moves ahead shows, without solving anything.
 
-use crate::game::{Board, Cells, Position};
+use crate::game::{Board, Cells, Position, Width, by_width};
 
 /// The most urgent thing that the side to move can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,8 @@ impl Tactic {
 
     /// The tactic of a position.
     pub fn of(position: Position) -> Self {
-        Self::ALL[tags(position).iter().position(|cells| !cells.is_empty()).unwrap_or(3)]
+        let first = by_width!(position.game(), W => tags::<W>(position).iter().position(|cells| !cells.is_empty()));
+        Self::ALL[first.unwrap_or(3)]
     }
 
     /// `win`, `block`, `fork` or `none`.
@@ -31,9 +32,9 @@ impl Tactic {
 }
 
 /// The cells on which the mover wins at once, must block, and forks.
-pub(crate) fn tags(position: Position) -> [Cells; 3] {
-    let (game, board, mover) = (position.game(), position.board(), position.to_move());
-    let threats = |board: Board| match game.final_score(board) {
+pub(crate) fn tags<W: Width>(position: Position) -> [Cells<W>; 3] {
+    let (game, board, mover) = (position.game(), position.board_at(), position.to_move());
+    let threats = |board: Board<W>| match game.final_score(board) {
         None if !game.rules().misere => {
             let scans = game.scan(board);
             [mover, mover.opponent()]

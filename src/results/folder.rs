@@ -71,11 +71,11 @@ impl OutFolder {
     /// analysis is replaced. And in no folder does a part of a game replace the whole.
     fn refuse_other_results(&self, options: &Analyzer) -> Result<()> {
         let Some(earlier) = Earlier::read(&self.path.join(manifest::NAME)) else { return Ok(()) };
-        let (game, from) = (options.start.game(), earlier.options.from.as_str());
+        let (game, from) = (options.start.shown().game(), earlier.options.from.as_str());
         let has_games_name = self.path.ends_with(game.file_name())
-            || self.path.ends_with(options.start.folder_name());
+            || self.path.ends_with(options.start.shown().folder_name());
         let other = match earlier.is_of(game) {
-            true if from == options.start.to_string() => {
+            true if from == options.start.shown().to_string() => {
                 return self.refuse_shorter_book(&earlier, options);
             }
             true if from == game.start().to_string() => "the whole game".into(),

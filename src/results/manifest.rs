@@ -27,9 +27,9 @@ pub(super) fn text(solved: &Solved, files: &[FileRecord], total: Duration) -> St
     let manifest = serde_json::json!({
         "program": PROGRAM,
         "version": env!("CARGO_PKG_VERSION"),
-        "game": options.start.game().to_string(),
+        "game": options.start.shown().game().to_string(),
         "options": {
-            "from": options.start.to_string(),
+            "from": options.start.shown().to_string(),
             "engine": method.engine.name(),
             "vectors": method.vectors.map(|vectors| vectors.name()),
             "threads": method.threads,

@@ -47,7 +47,7 @@ impl Analyzer {
 
     fn outputs(&self) -> Vec<tables::Output> {
         let of_properties = if self.properties { &tables::OF_PROPERTIES[..] } else { &[] };
-        let description = (!self.start.game().is_built_in()).then_some(tables::DESCRIPTION);
+        let description = (!self.start.shown().game().is_built_in()).then_some(tables::DESCRIPTION);
         let outputs = [&tables::ALWAYS, of_properties, description.as_slice()].concat();
         #[cfg(feature = "charts")]
         let outputs = [&outputs[..], &super::report::FILES].concat();

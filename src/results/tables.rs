@@ -33,7 +33,8 @@ pub(super) fn description(game: Game) -> String {
 
 pub(super) fn csv<R: Record>(rows: &[R]) -> String {
     let line = |row: &R| {
-        let fields = row.fields().into_iter().map(|field| for_spreadsheets(&field.to_string()));
+        let fields =
+            row.fields().into_iter().map(|field| for_spreadsheets(&field.to_string()).into_owned());
         Vec::from_iter(fields).join(",")
     };
     [R::COLUMNS.join(",")]

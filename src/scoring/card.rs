@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::json;
 
-use crate::game::{Cells, Notation, Outcome, Position, Value};
+use crate::game::{Cells, Notation, Outcome, Position, Value, Wide};
 use crate::oracle::PartialAnswer;
+use crate::strategies::Known;
 use crate::support::error::quoted;
 
 const EXAMPLES: usize = 5;
@@ -30,7 +32,8 @@ impl Accuracy {
         self.right as f64 / self.answers.max(1) as f64
     }
 
-    /// The share that random answers would get, on average.
+    /// The share that random answers would get, on average. For the moves of a large board it is
+    /// not known, and NaN.
     pub fn random_share(self) -> f64 {
         self.by_chance / self.answers.max(1) as f64
     }
@@ -45,7 +48,9 @@ pub struct Mistake {
     pub line: Option<u64>,
     /// The truth, for the side to move.
     pub outcome: Outcome,
-    /// The cells that keep the value, however long they take.
+    /// If not, as on a large board, the distances of `outcome` and `played` are just the plies left.
+    pub has_distances: bool,
+    /// The cells that keep the value, however long they take. On a large board, those that are known.
     pub best_moves: Vec<usize>,
     /// The distance of each of those, if it was found in time. Not all need have that of `outcome`.
     pub best_distances: Vec<Option<usize>>,
@@ -55,6 +60,20 @@ pub struct Mistake {
     pub played: Option<(usize, Outcome)>,
     /// The lower, the worse: more value lost first, and then what takes less foresight to avoid.
     rank: (i8, usize),
+}
+
+/// What an agent's moves have made of the positions that are proved to be won.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ForcedWins {
+    /// All of them.
+    pub positions: u64,
+    /// Those that are proved to be won after its move too.
+    pub kept: u64,
+    /// Those in which its move is proved not to win, or is no legal move.
+    pub missed: u64,
+    /// The rest. On a large board most missed wins end up here, since a draw is seldom proved.
+    pub unknown: u64,
 }
 
 /// How good an agent's moves are, or its predicted values.
@@ -70,13 +89,16 @@ pub struct Scorecard {
     pub by_kind: BTreeMap<String, u64>,
     /// A few mistakes in different positions, the worst first.
     pub worst: Vec<Mistake>,
+    /// `None` for predicted values.
+    pub forced_wins: Option<ForcedWins>,
 }
 
-/// What an answer is judged by: a position that is solved with all its moves.
+/// What an answer is judged by: a position that is solved with all its moves or, on a large board,
+/// with some.
 pub(super) struct Truth<'a> {
     answer: &'a PartialAnswer,
     outcome: Outcome,
-    best: Cells,
+    best: Cells<Wide>,
     /// Whether the user's colours are the other way round.
     swapped: bool,
     line: Option<u64>,
@@ -85,12 +107,28 @@ pub(super) struct Truth<'a> {
 impl<'a> Truth<'a> {
     /// `None` if the answer has a gap.
     pub fn of(answer: &'a PartialAnswer, swapped: bool, line: Option<u64>) -> Option<Self> {
-        Some(Self { answer, outcome: answer.outcome()?, best: answer.best_cells()?, swapped, line })
+        let (outcome, best) = match answer.position().game().is_large() {
+            true => (Self::at_most(answer.known(), answer)?, answer.proved_cells()),
+            false => (answer.outcome()?, answer.best_cells()?),
+        };
+        Some(Self { answer, outcome, best, swapped, line })
+    }
+
+    /// With the plies that are left for a distance that is not known.
+    fn at_most(known: Known, answer: &PartialAnswer) -> Option<Outcome> {
+        let left = answer.position().game().last_ply() - answer.position().ply();
+        known.outcome().or(known.value().map(|value| Outcome::new(value, left)))
     }
 
     /// That a random legal move keeps the value.
     pub fn chance_of_a_move(&self) -> f64 {
-        self.best.len() as f64 / self.answer.moves().count() as f64
+        let moves =
+            if self.has_distances() { self.answer.legal::<u64>().len() as f64 } else { f64::NAN };
+        self.best.len() as f64 / moves
+    }
+
+    fn has_distances(&self) -> bool {
+        !self.position().game().is_large()
     }
 
     fn position(&self) -> Position {
@@ -101,13 +139,21 @@ impl<'a> Truth<'a> {
 impl Scorecard {
     pub(super) fn of_moves() -> Self {
         let kinds = ["win_to_draw", "win_to_loss", "draw_to_loss", "illegal"];
-        Self { by_kind: kinds.map(|kind| (kind.into(), 0)).into(), ..Self::default() }
+        Self {
+            by_kind: kinds.map(|kind| (kind.into(), 0)).into(),
+            forced_wins: Some(ForcedWins::default()),
+            ..Self::default()
+        }
     }
 
     /// The position must be unfinished. Like the next two, it returns the verdict.
     pub(super) fn add_move(&mut self, truth: &Truth, cell: usize) -> &'static str {
-        let (outcome, played) =
-            (truth.outcome, truth.answer.of_move(cell).and_then(|it| it.outcome()));
+        let (outcome, known) = (truth.outcome, truth.answer.of_move(cell));
+        self.count_win(truth, known.map_or(Some(Value::Loss), Known::value));
+        if known == Some(Known::Open) {
+            return "unknown";
+        }
+        let played = known.and_then(|known| Truth::at_most(known, truth.answer));
         let is_right = played.is_some_and(|played| played.value() == outcome.value());
         self.count(truth, is_right, truth.chance_of_a_move());
         match played {
@@ -126,7 +172,11 @@ impl Scorecard {
                     truth,
                     kind,
                     rank,
-                    format!("{named}, a {played}"),
+                    if truth.has_distances() {
+                        format!("{named}, a {played}")
+                    } else {
+                        format!("{named}, a {}", played.value())
+                    },
                     Some((cell, played)),
                 )
             }
@@ -157,8 +207,22 @@ impl Scorecard {
         answer: &str,
     ) -> &'static str {
         self.count(truth, false, by_chance);
+        self.count_win(truth, Some(Value::Loss));
         let answer = format!("{}, which cannot be read", quoted(answer));
         self.add_mistake(truth, "unreadable", (-3, 1), answer, None)
+    }
+
+    fn count_win(&mut self, truth: &Truth, played: Option<Value>) {
+        let Some(wins) = self.forced_wins.as_mut().filter(|_| truth.outcome.value() == Value::Win)
+        else {
+            return;
+        };
+        wins.positions += 1;
+        *match played {
+            Some(Value::Win) => &mut wins.kept,
+            Some(_) => &mut wins.missed,
+            None => &mut wins.unknown,
+        } += 1;
     }
 
     fn count(&mut self, truth: &Truth, is_right: bool, by_chance: f64) {
@@ -178,8 +242,8 @@ impl Scorecard {
         played: Option<(usize, Outcome)>,
     ) -> &'static str {
         *self.by_kind.entry(kind.into()).or_default() += 1;
-        let (&Truth { outcome, swapped, line, .. }, board) = (truth, truth.position().board());
-        let position = truth.position().game().spell(if swapped { board.swapped() } else { board });
+        let &Truth { outcome, swapped, line, .. } = truth;
+        let position = truth.position().swapped_if(swapped).to_string();
         if self.worst.iter().all(|known| known.position != position) {
             let best_moves = truth.best.iter().collect();
             let best_distances =
@@ -188,6 +252,7 @@ impl Scorecard {
                 position,
                 line,
                 outcome,
+                has_distances: truth.has_distances(),
                 best_moves,
                 best_distances,
                 answer,
@@ -219,7 +284,7 @@ impl Scorecard {
                 "position": mistake.position,
                 "line": mistake.line,
                 "value": mistake.outcome.value().name(),
-                "distance": mistake.outcome.distance(),
+                "distance": mistake.has_distances.then(|| mistake.outcome.distance()),
                 "best_moves": mistake.best_moves,
                 "best_distances": mistake.best_distances,
                 "answer": mistake.answer,
@@ -227,6 +292,7 @@ impl Scorecard {
         };
         let mut card = counts(self.all);
         card["mistakes"] = json!(self.by_kind);
+        self.forced_wins.iter().for_each(|wins| card["forced_wins"] = json!(wins));
         card["by_ply"] = self.by_ply.iter().map(of_ply).collect();
         card["worst"] = self.worst.iter().map(example).collect();
         card

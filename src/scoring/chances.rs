@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::policy::Policy;
 use super::referee::value_for;
-use crate::game::{Board, Player, Position, Value};
+use crate::game::{Player, Position, Value, Wide};
 use crate::oracle::Oracle;
 use crate::support::error::Result;
 use crate::support::tasks;
@@ -69,7 +69,7 @@ pub(super) struct Matches<'a> {
     oracle: &'a Oracle<'a>,
     side: Player,
     estimate: Option<Estimate>,
-    next_ply: HashMap<Board, Flow>,
+    next_ply: HashMap<Position, Flow>,
     ends: [Chances; 2],
 }
 
@@ -91,12 +91,9 @@ impl<'a> Matches<'a> {
         while !self.next_ply.is_empty() {
             let mut ply = Vec::from_iter(std::mem::take(&mut self.next_ply));
             // So that every run rounds its sums alike.
-            ply.sort_unstable_by_key(|&(board, _)| board);
+            ply.sort_by_cached_key(|(position, _)| position.wide());
             for batch in ply.chunks(BATCH) {
-                let position = |&(board, _): &(Board, Flow)| {
-                    Position::new_unchecked(self.oracle.start().game(), board)
-                };
-                let positions = Vec::from_iter(batch.iter().map(position));
+                let positions = Vec::from_iter(batch.iter().map(|&(position, _)| position));
                 let flows = batch.iter().map(|&(_, flow)| flow);
                 if positions[0].to_move() != self.side {
                     self.let_opponents_move(&positions, &Vec::from_iter(flows))?;
@@ -107,7 +104,8 @@ impl<'a> Matches<'a> {
                 } else {
                     return Ok(None);
                 }
-                let bytes = size_of_val(&ply[..]) + 120 * self.next_ply.len();
+                let bytes = 2 * size_of_val(&ply[..])
+                    + 4 * size_of::<(Position, Flow)>() * self.next_ply.len();
                 held.grow_to(bytes as u64, "finding exact chances")?;
                 self.oracle.progress.step(batch.len() as u64)?;
             }
@@ -134,7 +132,7 @@ impl<'a> Matches<'a> {
     fn let_opponents_move(&mut self, positions: &[Position], flows: &[Flow]) -> Result<()> {
         let oracle = self.oracle;
         let best_in = |(&position, flow): (&Position, &Flow)| match flow[PERFECT] > 0.0 {
-            true => Ok(oracle.probe(position)?.best_cells()),
+            true => Ok(oracle.probe(position)?.best_cells::<Wide>()),
             false => Ok(None),
         };
         let best = tasks::try_map(positions.iter().zip(flows), best_in)?;
@@ -171,7 +169,7 @@ impl<'a> Matches<'a> {
             Some(Value::Win) => &mut ends.win,
             Some(Value::Draw) => &mut ends.draw,
             Some(Value::Loss) => &mut ends.loss,
-            None => &mut self.next_ply.entry(position.board()).or_default()[opponent],
+            None => &mut self.next_ply.entry(position).or_default()[opponent],
         } += flow;
     }
 }

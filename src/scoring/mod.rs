@@ -13,7 +13,7 @@ mod table;
 mod trial;
 mod verdicts;
 
-pub use card::{Accuracy, Mistake, Scorecard};
+pub use card::{Accuracy, ForcedWins, Mistake, Scorecard};
 pub use chances::{Chances, SideChances};
 pub use policy::{PolicyReport, Weights};
 pub use program::AgentProgram;

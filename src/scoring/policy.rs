@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::chances::SideChances;
-use crate::game::{Game, Position};
+use crate::game::{Game, Position, Wide};
 use crate::oracle::PartialAnswer;
 
 /// A policy in one position: the share of its weight on each legal move, lowest cell first. What
@@ -72,7 +72,7 @@ pub struct Weights {
 impl Weights {
     /// `None` if the answer has a gap. Its position must be unfinished.
     pub(super) fn of(policy: &Policy, answer: &PartialAnswer) -> Option<Self> {
-        let (best, shares) = (answer.best_cells()?, policy.shares());
+        let (best, shares) = (answer.best_cells::<Wide>()?, policy.shares());
         let moves = answer.position().moves().zip(shares);
         let on_best =
             moves.fold(0.0, |sum, (cell, share)| if best.has(cell) { sum + share } else { sum });

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::chances::Matches;
 use super::policy::{Policy, PolicyReport, Weights};
-use crate::game::{Board, Player, Position};
+use crate::game::{Player, Position};
 use crate::oracle::{Oracle, PartialAnswer};
 use crate::support::error::{Result, quoted};
 use crate::support::setting::Setting;
@@ -124,7 +124,7 @@ impl PolicyColumns {
 #[derive(Default)]
 pub(super) struct PolicyTally {
     report: PolicyReport,
-    kept: HashMap<Board, Policy>,
+    kept: HashMap<Position, Policy>,
 }
 
 impl PolicyTally {
@@ -136,7 +136,7 @@ impl PolicyTally {
         let weights = Weights::of(&policy, answer);
         self.report.add(position.ply(), weights);
         if self.kept.len() < MOST_KEPT {
-            self.kept.entry(position.board()).or_insert(policy);
+            self.kept.entry(position).or_insert(policy);
         }
         weights
     }
@@ -144,13 +144,14 @@ impl PolicyTally {
     /// About the memory that it takes, with room for its map to grow.
     pub fn bytes(&self) -> u64 {
         let numbers = self.kept.values().next().map_or(0, Policy::len);
-        (self.kept.len() * (3 * size_of::<(Board, Policy)>() + numbers * size_of::<f64>())) as u64
+        (self.kept.len() * (3 * size_of::<(Position, Policy)>() + numbers * size_of::<f64>()))
+            as u64
     }
 
     /// `None` if there were no policies.
     pub fn report(self, oracle: &Oracle) -> Result<Option<PolicyReport>> {
         let (Self { mut report, kept }, start) = (self, oracle.start());
-        let policy_in = |position: &Position| kept.get(&position.board()).cloned();
+        let policy_in = |position: &Position| kept.get(position).cloned();
         // Otherwise the perfect opponent might search the opening for nothing.
         let has_first_replies = start
             .children()

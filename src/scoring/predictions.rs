@@ -84,7 +84,7 @@ impl PositionTable {
             let reading = self.schema.read(row);
             let Reading::Reachable { position, .. } = reading else { return Ok(None) };
             let is_turned = self.hints.values_for_x && reading.to_move() == Some(Player::O);
-            let value = oracle.result(position)?.value();
+            let value = oracle.value(&position)?;
             oracle.progress.step(1).map(|()| value.map(|it| if is_turned { -it } else { it }))
         };
         let truths = tasks::try_map(tried, truth)?;
@@ -127,7 +127,7 @@ impl PositionTable {
             let rows = Vec::from_iter(self.sample.iter().filter_map(claim).take(TRIES));
             oracle.progress.begin("checking the side of the values", rows.len() as u64);
             let verdict = |&(row, position, value): &(&'a Record, Position, Value)| {
-                let truth = oracle.result(position)?.value();
+                let truth = oracle.value(&position)?;
                 oracle.progress.step(1)?;
                 Ok(truth.filter(|&it| it != Value::Draw).map(|truth| (row, value, value == truth)))
             };

@@ -8,7 +8,7 @@ use super::card::{Scorecard, Truth};
 use super::report::{AgentReport, SideReport, TwoAnswers, Verdict};
 use crate::datasets::games::Play;
 use crate::datasets::history_of;
-use crate::game::{Board, Player, Position, Value};
+use crate::game::{Player, Position, Value};
 use crate::oracle::{Held, Oracle};
 use crate::support::error::{Error, Result};
 use crate::support::text::spaced;
@@ -20,9 +20,9 @@ pub(super) struct Referee<'a> {
     pub oracle: &'a Oracle<'a>,
     /// The moves before the oracle's start, if the agent is told the moves.
     opening: Option<Vec<usize>>,
-    first_answers: HashMap<Board, usize>,
+    first_answers: HashMap<Position, usize>,
     /// Its first answer after each order of moves, if it is told them.
-    after_moves: HashMap<Vec<u8>, usize>,
+    after_moves: HashMap<Vec<u16>, usize>,
     /// For those two, and for the positions that an attack has found safe.
     held: Held<'a>,
     moves: Scorecard,
@@ -83,20 +83,22 @@ impl<'a> Referee<'a> {
         let history = self.opening.as_ref().map(|opening| [opening, cells].concat());
         let cell = (self.agent)(position, history.as_deref().unwrap_or_default())?;
         position.play(cell).map_err(|_| illegal_move(position, cell))?;
-        if !self.first_answers.contains_key(&position.board())
-            && let Some(truth) = Truth::of(&self.oracle.probe(position)?, false, None)
+        if !self.first_answers.contains_key(&position)
+            && let Some(truth) =
+                Truth::of(&self.oracle.probe_move(position, Some(cell), None)?, false, None)
         {
             self.moves.add_move(&truth, cell);
         }
-        let first = *self.first_answers.entry(position.board()).or_insert(cell);
+        let first = *self.first_answers.entry(position).or_insert(cell);
         if first != cell {
             self.two_answers.get_or_insert(TwoAnswers { position, cells: [first, cell] });
         }
         let to_the_same_question = history.map_or(first, |history| {
-            let moves = history.into_iter().map(|cell| cell as u8).collect();
+            let moves = history.into_iter().map(|cell| cell as u16).collect();
             *self.after_moves.entry(moves).or_insert(cell)
         });
-        let bytes = 200 * (self.first_answers.len() + self.after_moves.len()) as u64;
+        let bytes = (100 + 6 * size_of::<Position>() as u64)
+            * (self.first_answers.len() + self.after_moves.len()) as u64;
         self.held.grow_to(bytes, "a trial of so many positions")?;
         self.is_repeatable &= to_the_same_question == cell;
         Ok(cell)
@@ -137,7 +139,7 @@ struct Attack<'a, 'b> {
     referee: &'a mut Referee<'b>,
     side: Player,
     /// Positions from which the agent cannot be beaten.
-    safe: HashSet<Board>,
+    safe: HashSet<Position>,
     /// The moves so far.
     cells: Vec<usize>,
     left: u64,
@@ -152,7 +154,7 @@ impl Attack<'_, '_> {
             } else {
                 Verdict::Unbeaten
             });
-        } else if self.safe.contains(&position.board()) {
+        } else if self.safe.contains(&position) {
             return Ok(Verdict::Unbeaten);
         } else if self.left == 0 {
             return Ok(Verdict::Unknown);
@@ -176,7 +178,7 @@ impl Attack<'_, '_> {
         }
         // An agent that is told the moves may go wrong here after others.
         if self.referee.opening.is_none() {
-            self.safe.insert(position.board());
+            self.safe.insert(position);
         }
         Ok(Verdict::Unbeaten)
     }

@@ -8,7 +8,7 @@ use super::policy_table::{PolicyColumns, PolicyTally};
 use super::predictions::predicted;
 use super::verdicts::{Kinds, Verdicts};
 use crate::datasets::label::guarded_in_words;
-use crate::game::Choice;
+use crate::game::{Choice, Position};
 use crate::oracle::{Oracle, PartialAnswer};
 use crate::support::error::Result;
 use crate::support::tasks;
@@ -24,6 +24,8 @@ pub struct AnswerColumns<'a> {
     pub(super) policy: Option<PolicyColumns>,
 }
 
+type Agent<'a> = &'a mut dyn FnMut(Position) -> Result<usize>;
+
 /// The rows so far.
 struct Tallies {
     moves: Scorecard,
@@ -32,7 +34,7 @@ struct Tallies {
 }
 
 /// A row, its position's answer if it has one, and the verdicts on it.
-type Judged<'a> = (&'a (Record, Reading), Option<PartialAnswer>, Verdicts);
+type Judged<'a> = (&'a (Record, Reading), Option<&'a PartialAnswer>, Verdicts);
 
 /// How good the answers in a table are.
 #[derive(Clone, Debug)]
@@ -71,6 +73,23 @@ impl TableReport {
     }
 }
 
+impl PositionTable {
+    /// Asks `agent` for a cell in each unfinished position, always on the calling thread, and scores
+    /// those moves. `rows` gets the verdicts, as in [`AnswerColumns::score_rows`].
+    pub fn score_agent(
+        &mut self,
+        mut agent: impl FnMut(Position) -> Result<usize>,
+        oracle: &Oracle,
+        rows: Option<Output>,
+    ) -> Result<TableReport> {
+        let none = AnswerColumns { table: self, moves: None, values: None, policy: None };
+        match rows {
+            Some(output) => none.write_rows(Some(&mut agent), oracle, output),
+            None => none.judge_all(Some(&mut agent), oracle, |_| Ok(())),
+        }
+    }
+}
+
 impl AnswerColumns<'_> {
     /// A sentence on each column that was chosen, for the user to check.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
@@ -91,15 +110,24 @@ impl AnswerColumns<'_> {
 
     /// Judges every row's answers. `oracle` must be of the table's game.
     pub fn score(self, oracle: &Oracle) -> Result<TableReport> {
-        self.judge_all(oracle, |_| Ok(()))
+        self.judge_all(None, oracle, |_| Ok(()))
     }
 
     /// Scores the answers, and writes each row's verdict with the table's own columns. `docs/agents.md`
     /// describes them.
     pub fn score_rows(self, oracle: &Oracle, output: Output) -> Result<TableReport> {
-        let (schema, game) = (&self.table.schema, self.table.game());
+        self.write_rows(None, oracle, output)
+    }
+
+    fn write_rows(
+        self,
+        agent: Option<Agent>,
+        oracle: &Oracle,
+        output: Output,
+    ) -> Result<TableReport> {
+        let schema = &self.table.schema;
         let kinds = Kinds {
-            moves: self.moves.is_some(),
+            moves: self.moves.is_some() || agent.is_some(),
             values: self.values.is_some(),
             policy: self.policy.is_some(),
         };
@@ -107,10 +135,10 @@ impl AnswerColumns<'_> {
         append_names(&mut columns, &schema.header.names, schema.width);
         let _for_writing = output.hold_memory(columns.len(), 0, oracle)?;
         let mut file = TableWriter::new(&columns, output)?;
-        let report = self.judge_all(oracle, |batch| {
+        let report = self.judge_all(agent, oracle, |batch| {
             let mut rows = EncodedRows::new(file.format(), &columns);
             for (row @ (record, reading), answer, verdicts) in batch {
-                kinds.write(game, row, answer.as_ref(), verdicts, &mut rows);
+                kinds.write(row, *answer, verdicts, &mut rows);
                 self.table.copy_fields(record, reading, &mut rows);
             }
             file.add(rows)
@@ -121,15 +149,35 @@ impl AnswerColumns<'_> {
 
     fn judge_all(
         &self,
+        mut agent: Option<Agent>,
         oracle: &Oracle,
         mut take: impl FnMut(&[Judged]) -> Result<()>,
     ) -> Result<TableReport> {
         let _for_reading = self.table.announce_to(oracle)?;
         let mut for_policies = oracle.hold(0, "the policies")?;
-        let solve = |(record, reading): &(Record, Reading)| {
+        let has_moves = self.moves.is_some() || agent.is_some();
+        let mut choose = |(record, reading): &(Record, Reading)| match (reading, &mut agent) {
+            (&Reading::Reachable { position, .. }, None) => {
+                Ok(self.moves.map(|it| it.choice(record, position)))
+            }
+            (&Reading::Reachable { position, .. }, Some(agent))
+                if position.final_outcome().is_none() =>
+            {
+                oracle.progress.step(0)?;
+                agent(position).map(|cell| {
+                    Some(position.play(cell).map_or(Choice::Illegal, |_| Choice::Legal(cell)))
+                })
+            }
+            _ => Ok(None),
+        };
+        let solve = |((record, reading), choice): (&(Record, Reading), &Option<Choice>)| {
+            let (line, cell) = (Some(record.line), choice.and_then(Choice::cell));
             let answer = match *reading {
+                Reading::Reachable { position, .. } if self.policy.is_some() => {
+                    Some(oracle.probe_row(position, line)?)
+                }
                 Reading::Reachable { position, .. } => {
-                    Some(oracle.probe_row(position, Some(record.line))?)
+                    Some(oracle.probe_move(position, cell, line)?)
                 }
                 _ => None,
             };
@@ -141,23 +189,34 @@ impl AnswerColumns<'_> {
             policy: PolicyTally::default(),
         };
         let rejects = self.table.for_each_batch("scoring", oracle.progress, |batch, rejects| {
-            let answers = tasks::try_map(batch, solve)?;
+            // An agent has the machine to itself.
+            let choices = batch.iter().map(&mut choose).collect::<Result<Vec<_>>>()?;
+            let answers = tasks::try_map(batch.iter().zip(&choices), solve)?;
             let mut judged = Vec::with_capacity(batch.len());
-            for (row @ (record, reading), answer) in batch.iter().zip(answers) {
-                let verdicts = match (reading, &answer) {
+            for ((row @ (record, reading), choice), answer) in
+                batch.iter().zip(choices).zip(&answers)
+            {
+                let verdicts = match (reading, answer) {
                     (&Reading::Reachable { swapped, .. }, Some(answer)) => {
-                        self.judge(record, answer, swapped, &mut tallies, rejects)
+                        let is_asked = has_moves || self.policy.is_some();
+                        if is_asked && answer.position().final_outcome().is_some() {
+                            rejects.add(Reject::Finished, record.line, "there is no move to make");
+                        }
+                        self.judge((record, choice), answer, swapped, &mut tallies, rejects)
                     }
                     (Reading::Unreachable(..), _) => Verdicts::all("unreachable"),
                     _ => Verdicts::all("invalid"),
                 };
-                judged.push((row, answer, verdicts));
+                judged.push((row, answer.as_ref(), verdicts));
             }
             for_policies.grow_to(tallies.policy.bytes(), "this table of policies")?;
             take(&judged)
         })?;
-        let cards = [tallies.moves, tallies.values]
-            .map(|card| Some(card).filter(|card| card.all.answers > 0));
+        let cards = [tallies.moves, tallies.values].map(|card| {
+            Some(card).filter(|card| {
+                card.all.answers + card.forced_wins.map_or(0, |wins| wins.positions) > 0
+            })
+        });
         match (cards, tallies.policy.report(oracle)?) {
             ([None, None], None) if rejects.count(Reject::Unknown) == 0 => {
                 Err(self.table.no_answers(&rejects))
@@ -170,7 +229,7 @@ impl AnswerColumns<'_> {
 
     fn judge(
         &self,
-        record: &Record,
+        (record, choice): (&Record, Option<Choice>),
         answer: &PartialAnswer,
         swapped: bool,
         Tallies { moves, values, policy }: &mut Tallies,
@@ -190,19 +249,20 @@ impl AnswerColumns<'_> {
             };
         }
         if position.final_outcome().is_some() {
-            if self.moves.is_some() || self.policy.is_some() {
-                rejects.add(Reject::Finished, line, "there is no move to make");
-            }
             return verdicts;
         }
-        if let Some(column) = self.moves {
-            verdicts.of_move = match column.choice(record, position) {
+        if let Some(choice) = choice {
+            verdicts.of_move = match choice {
                 Choice::Legal(cell) => moves.add_move(&truth, *verdicts.cell.insert(cell)),
                 Choice::Illegal => moves.add_move(&truth, usize::MAX),
                 Choice::Unreadable => {
-                    moves.add_unreadable(&truth, truth.chance_of_a_move(), &column.text(record))
+                    let text = self.moves.map(|column| column.text(record)).unwrap_or_default();
+                    moves.add_unreadable(&truth, truth.chance_of_a_move(), &text)
                 }
             };
+            if verdicts.of_move == "unknown" {
+                rejects.add_unknown(line);
+            }
         }
         if let Some(columns) = &self.policy {
             let read = columns.read(record, position).ok();

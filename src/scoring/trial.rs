@@ -97,8 +97,11 @@ impl Trial {
         mut policy: impl FnMut(&[Position]) -> Result<Vec<f64>>,
         oracle: &Oracle,
     ) -> Result<PolicyReport> {
-        let (start, balanced) = (oracle.start(), Balanced::after(oracle.start()));
-        let boards: u128 = (0..=start.game().cells()).map(|ply| balanced.count(ply)).sum();
+        let start = oracle.start();
+        let all_boards =
+            |balanced: Balanced| (0..=start.game().cells()).map(|ply| balanced.count(ply)).sum();
+        let boards =
+            if start.game().is_large() { u128::MAX } else { all_boards(Balanced::after(start)) };
         let is_exact = boards <= u128::from(self.max_positions);
         if !is_exact && self.games == 0 {
             let problem = "the game is too large for exact chances, so play at least one game";
@@ -155,8 +158,7 @@ impl Trial {
             beaten @ Verdict::Beaten(..) => beaten,
             other => lost.unwrap_or(other),
         };
-        let best_possible =
-            oracle.result(start)?.value().map(|value| value_for(side, start, value));
+        let best_possible = oracle.value(&start)?.map(|value| value_for(side, start, value));
         let [against_perfect, against_random] = results;
         Ok(SideReport { side, best_possible, against_perfect, against_random, verdict })
     }

@@ -3,7 +3,6 @@
 use super::policy::Weights;
 use crate::datasets::Status;
 use crate::datasets::columns::write_truth;
-use crate::game::Game;
 use crate::oracle::PartialAnswer;
 use crate::tables::reading::{Reading, Record};
 use crate::tables::writing::{Column, EncodedRows};
@@ -52,7 +51,6 @@ impl Kinds {
     /// `answer` is there if the row's board is reachable.
     pub fn write(
         self,
-        game: Game,
         (record, reading): &(Record, Reading),
         answer: Option<&PartialAnswer>,
         verdicts: &Verdicts,
@@ -61,8 +59,7 @@ impl Kinds {
         rows.literal(Some(record.line));
         match (answer, reading) {
             (Some(answer), &Reading::Reachable { position, swapped }) => {
-                let board = position.board();
-                rows.board(game, if swapped { board.swapped() } else { board });
+                rows.position(&position.swapped_if(swapped));
                 write_truth(answer, Status::of(position), swapped, rows);
             }
             _ => Self::OF_POSITION.split(',').skip(1).for_each(|_| rows.missing()),

@@ -6,7 +6,7 @@ use super::choices::ChoiceTallies;
 use super::records::*;
 use crate::engines::enumerate::properties::Properties;
 use crate::engines::{Example, Games, PlyTally};
-use crate::game::{Game, Outcome, Player, Position, Value};
+use crate::game::{Game, Outcome, Player, Position, Value, Width, by_width};
 use crate::oracle::{Answer, Book};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
@@ -120,19 +120,21 @@ impl Findings {
         }
     }
 
+    /// `small` is the start as the engine had it.
     pub(super) fn gather(
+        small: Position,
         tallies: &[PlyTally],
         uncounted: Option<String>,
         book: &Book,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (start, game) = (book.start(), book.game());
-        let openings =
-            tasks::try_map(opening_classes(start), |position| book.probe_with(position, progress))?;
+        let (start, game) = (book.start(), small.game());
+        let classes = by_width!(start.game(), W => opening_classes::<W>(start));
+        let openings = tasks::try_map(classes, |position| book.probe_with(position, progress))?;
         let (outcome, has_games) = (openings[0].outcome(), uncounted.is_none());
         let summary = Summary {
-            game,
-            symmetries: game.symmetries().fixing(start.board()).count(),
+            game: start.game(),
+            symmetries: start.game().symmetries().fixing(start.wide()).count(),
             winner: outcome.value().winner(start.to_move()),
             length: outcome.distance(),
             all: tallies.iter().map(PlyTally::all).sum(),
@@ -142,8 +144,11 @@ impl Findings {
         let distances = tallies.iter().flat_map(|tally| {
             tally.outcomes(game).map(|(outcome, count)| Distance { ply: tally.ply, outcome, count })
         });
-        let first_move =
-            |(cell, outcome)| FirstMove { cell, coordinates: game.coordinates(cell), outcome };
+        let first_move = |(cell, outcome)| FirstMove {
+            cell,
+            coordinates: start.game().coordinates(cell),
+            outcome,
+        };
         let examples = tallies.iter().filter_map(|tally| tally.longest_win);
         Ok(Self {
             summary,
@@ -151,13 +156,24 @@ impl Findings {
             distances: distances.collect(),
             first_moves: openings[0].moves().map(first_move).collect(),
             openings,
-            longest_wins: tasks::try_map(examples, |example| play_out(example, book, progress))?,
+            longest_wins: tasks::try_map(examples, |example| {
+                play_out(example, game, book, progress)
+            })?,
             properties: None,
             choices: None,
             choices_by_value: None,
             incomplete: None,
             uncounted,
         })
+    }
+
+    /// Adds the plies before an endgame to those of its tables.
+    pub(super) fn count_plies_from(&mut self, earlier: usize) {
+        let plies = (self.plies.iter_mut().map(|row| &mut row.ply))
+            .chain(self.distances.iter_mut().map(|row| &mut row.ply))
+            .chain(self.choices.iter_mut().flatten().map(|row| &mut row.ply))
+            .chain(self.choices_by_value.iter_mut().flatten().map(|row| &mut row.choices.ply));
+        plies.for_each(|ply| *ply += earlier);
     }
 
     /// Those that need the `graph` are left out for the reason that it gives.
@@ -210,12 +226,12 @@ fn ply_of(game: Game, tally: &PlyTally, has_games: bool) -> Ply {
     Ply { ply: tally.ply, all, terminal, wins, draws, losses, games }
 }
 
-fn opening_classes(start: Position) -> Vec<Position> {
+fn opening_classes<W: Width>(start: Position) -> Vec<Position> {
     let (game, symmetries) = (start.game(), start.game().symmetries());
     let next_ply = |ply: &Vec<Position>| {
         let children = ply.iter().flat_map(|position| position.children());
         let least = children.map(|(_, child)| {
-            symmetries.least_image(child.board(), symmetries.fixing(start.board()))
+            symmetries.least_image(child.board_at::<W>(), symmetries.fixing(start.board_at::<W>()))
         });
         Some(
             least
@@ -229,18 +245,24 @@ fn opening_classes(start: Position) -> Vec<Position> {
 }
 
 /// Each side takes the lowest cell that keeps the score.
-fn play_out(example: Example, book: &Book, progress: &dyn Progress) -> Result<LongestWin> {
-    let (game, mut line) = (book.game(), Vec::new());
-    let (mut board, mut score) = (example.board, example.score);
+fn play_out(
+    example: Example,
+    game: Game,
+    book: &Book,
+    progress: &dyn Progress,
+) -> Result<LongestWin> {
+    let small = Position::new_unchecked(game, example.board);
+    let (mut position, mut outcome, mut line) =
+        (small.shown(), small.outcome_of(example.score), Vec::new());
     'game: loop {
-        for cell in game.legal_moves(board).iter() {
-            if book.score(game.after(board, cell), progress)? == -score {
+        for (cell, child) in position.children() {
+            if book.outcome_with(child, progress)?.before_move() == outcome {
                 line.push(cell);
-                (board, score) = (game.after(board, cell), -score);
+                (position, outcome) = (child, outcome.after_move());
                 continue 'game;
             }
         }
-        assert_eq!(game.final_score(board), Some(score), "the engine and the search agree");
-        return Ok(LongestWin { position: Position::new_unchecked(game, example.board), line });
+        assert_eq!(position.final_outcome(), Some(outcome), "the engine and the search agree");
+        return Ok(LongestWin { position: small.shown(), line });
     }
 }

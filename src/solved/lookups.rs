@@ -48,7 +48,8 @@ impl Book {
         let bytes = bytes.min(self.memory.unwrap_or(u64::MAX));
         let classes = || GameSize::of(start).rough().iter().sum::<f64>();
         // A full board is never stored.
-        if end_ply >= last_ply
+        if self.game().is_large()
+            || end_ply >= last_ply
             || last_ply - start.ply() > COSTLY_PLAN.0 && bytes < COSTLY_PLAN.1
             || classes() > MOST_CLASSES_PER_BYTE * bytes as f64
         {

@@ -110,6 +110,7 @@ impl CountGames {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Analyzer {
+    /// [Made small](Position::as_small), if it can be.
     pub(crate) start: Position,
     out: Option<PathBuf>,
     pub(crate) engine: Engine,
@@ -137,10 +138,11 @@ impl Analyzer {
         Self::starting_from(game.start())
     }
 
-    /// The analysis of only what can follow `start`, under the symmetries that fix it.
+    /// The analysis of only what can follow `start`, under the symmetries that fix it. On a large
+    /// board it must leave at most 64 cells open.
     pub fn starting_from(start: Position) -> Self {
         Self {
-            start,
+            start: start.as_small().unwrap_or(start),
             out: None,
             engine: Engine::default(),
             threads: None,
@@ -241,12 +243,21 @@ impl Analyzer {
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| Path::new("results").join(self.start.folder_name()))
+        self.out
+            .clone()
+            .unwrap_or_else(|| Path::new("results").join(self.start.shown().folder_name()))
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         let available = Vectors::available();
-        let problem = if !(1..=22).contains(&self.compression) {
+        let (game, open) = (self.start.game(), self.start.game().last_ply() - self.start.ply());
+        let problem = if game.is_large() && self.start.final_outcome().is_some() {
+            format!("the game is over in {}; start from an earlier position", self.start)
+        } else if game.is_large() {
+            return Err(Error::TooLarge(format!(
+                "{game} has {open} open cells here, and an analysis takes at most 64; start from an endgame, or search single positions"
+            )));
+        } else if !(1..=22).contains(&self.compression) {
             "the compression level must be from 1 to 22".into()
         } else if let Some(missing) = self.vectors.filter(|vectors| !available.contains(vectors)) {
             let names: Vec<_> = available.into_iter().map(Vectors::name).collect();

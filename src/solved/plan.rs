@@ -75,12 +75,13 @@ impl Analyzer {
             let footprint = (work.as_ref().map(|work| work.footprint))
                 .or_else(|| Some(approach.cut(sweep.as_ref()?).1));
             let (shortfall, largest_ply) = (approach.shortfall(), self.start.ply() + largest);
+            let shown = self.start.shown();
             Ok(Plan {
-                game: self.start.game(),
+                game: shown.game(),
                 engine: approach.engine(),
                 classes: enumerator.size.sampled().iter().map(|ply| ply.classes).sum(),
                 entries: entries.iter().sum(),
-                largest_ply,
+                largest_ply: shown.ply() + largest,
                 largest_ply_entries: entries[largest],
                 largest_ply_bytes: sweep.as_ref().map(|sweep| sweep.bytes_of(largest_ply)),
                 on_disk: work.is_some(),

@@ -140,18 +140,20 @@ impl Solving {
         let Self { approach, work, began } = self;
         let (for_lookups, for_properties) = approach.memory_after_engine();
         let (options, uncounted) = (approach.options.clone(), approach.uncounted());
+        // An endgame counts its plies from its own start.
+        let earlier_plies = options.start.shown().ply() - options.start.ply();
         let method = Method {
             engine: approach.engine(),
             vectors: approach.sweep.is_some().then(|| options.chosen_vectors()),
             threads: approach.threads,
             blocks: approach.work.as_ref().map(|work| work.footprint.blocks),
-            book_last_ply: approach.book.wanted_end_ply.map(|end| end - 1),
+            book_last_ply: approach.book.wanted_end_ply.map(|end| earlier_plies + end - 1),
             engine_time: began.elapsed(),
         };
         // Each phase gives its memory back before the next.
         drop(approach);
         let book = longest_book.open_within(for_lookups)?;
-        let mut findings = Findings::gather(&tallies, uncounted, &book, progress)?;
+        let mut findings = Findings::gather(options.start, &tallies, uncounted, &book, progress)?;
         drop(book);
         if options.properties {
             let memory = for_properties.min(memory::available());
@@ -166,8 +168,10 @@ impl Solving {
             };
             findings.add_properties(&tallies, graph);
         }
+        findings.count_plies_from(earlier_plies);
         let in_memory = wanted_book.filter(|_| book_file.is_none());
-        let book = in_memory.map_or(Ok(Book::empty(options.start.game())), BookBytes::open)?;
+        let book =
+            in_memory.map_or(Ok(Book::empty(options.start.shown().game())), BookBytes::open)?;
         Ok((Solved { options, method, findings, time: began.elapsed(), book }, work))
     }
 

@@ -1,25 +1,28 @@
 //! Negamax that stops at a move good enough for the opponent to avoid the position.
 
 use super::{Known, Search, Strategy};
-use crate::game::{Board, Game, Position, Score};
+use crate::game::{Board, Game, Position, Score, ScoreOf, Width, by_width};
 use crate::support::error::Result;
 
 pub(super) struct AlphaBeta;
 
 impl Strategy for AlphaBeta {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        let score = alpha_beta(position.game(), position.board(), search.window(), search)?;
-        Ok(search.proof(position, score))
+        let game = position.game();
+        by_width!(game, W => {
+            let score = alpha_beta(game, position.board_at::<W>(), search.window(), search)?;
+            Ok(search.proof(position, score))
+        })
     }
 }
 
 /// Exact between `alpha` and `beta`. Outside them, the true score is at least as far out.
-fn alpha_beta(
+fn alpha_beta<W: Width>(
     game: Game,
-    board: Board,
-    (alpha, beta): (Score, Score),
+    board: Board<W>,
+    (alpha, beta): (ScoreOf<W>, ScoreOf<W>),
     search: &mut Search,
-) -> Result<Score> {
+) -> Result<ScoreOf<W>> {
     search.visit()?;
     if let Some(score) = game.final_score(board) {
         return Ok(score);

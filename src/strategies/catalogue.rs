@@ -9,7 +9,7 @@ use super::negamax::Negamax;
 use super::outcomes::Outcomes;
 use super::parallel::Parallel;
 use super::tuned::{Features, Tuned};
-use crate::game::Game;
+use crate::game::{Game, by_width};
 use crate::support::error::{Error, Result, quoted};
 
 /// From the plainest to the strongest. The `-no-` parts can also be combined.
@@ -37,7 +37,7 @@ pub(super) fn build(name: &str, game: Game, bytes: u64) -> Result<Box<dyn Strate
         "memo" => Box::new(Memo::new(game, memory)?),
         "alphabeta" => Box::new(AlphaBeta),
         "mtdf" => Box::new(Mtdf::new(game, memory)?),
-        "dfpn" => Box::new(Dfpn::new(memory)),
+        "dfpn" => by_width!(game, W => Box::new(Dfpn::<W>::new(memory))),
         "parallel" => Box::new(Parallel::new(game, memory)?),
         _ => Box::new(Tuned::new(game, features(name)?, memory)?),
     })

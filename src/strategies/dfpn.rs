@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::{Known, Search, Strategy};
-use crate::game::{Board, Cells, Game, Glance, Player, Position, Value};
+use crate::game::{Board, Cells, Game, Glance, Player, Position, Value, Width};
 use crate::support::error::{Error, Result};
 use crate::support::memory;
 
@@ -40,17 +40,17 @@ pub(super) fn finite(number: u64) -> u32 {
     number.min(u64::from(ENDLESS - 1)) as u32
 }
 
-pub(super) struct Dfpn {
+pub(super) struct Dfpn<W: Width> {
     /// The mover's costs, by attacker and canonical board.
-    table: HashMap<(Player, Board), Costs>,
+    table: HashMap<(Player, Board<W>), Costs>,
     limit: usize,
 }
 
-impl Strategy for Dfpn {
+impl<W: Width> Strategy for Dfpn<W> {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
         let (game, mover) = (position.game(), position.to_move());
         let mut succeeds = |attacker| {
-            let found = self.explore(game, attacker, position.board(), Costs::ANY, search);
+            let found = self.explore(game, attacker, position.board_at(), Costs::ANY, search);
             found.map(|costs| costs.proof == 0)
         };
         let value = if succeeds(mover)? {
@@ -64,11 +64,11 @@ impl Strategy for Dfpn {
     }
 
     fn memory(&self) -> usize {
-        self.table.capacity() * size_of::<((Player, Board), Costs)>()
+        self.table.capacity() * size_of::<((Player, Board<W>), Costs)>()
     }
 }
 
-impl Dfpn {
+impl<W: Width> Dfpn<W> {
     pub fn new(limit: usize) -> Self {
         Self { table: HashMap::new(), limit }
     }
@@ -78,7 +78,7 @@ impl Dfpn {
         &mut self,
         game: Game,
         attacker: Player,
-        board: Board,
+        board: Board<W>,
         limits: Costs,
         search: &mut Search,
     ) -> Result<Costs> {
@@ -115,7 +115,7 @@ impl Dfpn {
         }
     }
 
-    fn look_up(&self, game: Game, attacker: Player, board: Board, search: &mut Search) -> Costs {
+    fn look_up(&self, game: Game, attacker: Player, board: Board<W>, search: &mut Search) -> Costs {
         let Glance::Known(score) = game.glance(board) else {
             let unexplored = Costs { proof: 1, disproof: game.playable(board).len() as u32 };
             return search.probe(self.table.get(&(attacker, board)).copied()).unwrap_or(unexplored);
@@ -125,7 +125,7 @@ impl Dfpn {
         costs.for_mover(game.mover(board) == attacker)
     }
 
-    fn store(&mut self, attacker: Player, board: Board, numbers: Costs) -> Result<()> {
+    fn store(&mut self, attacker: Player, board: Board<W>, numbers: Costs) -> Result<()> {
         let is_full = self.table.len() == self.table.capacity();
         if is_full && !self.grow() {
             return Err(Error::TooLarge(

@@ -11,6 +11,8 @@ pub enum Known {
     Open,
     /// The value, but not how long the game lasts.
     Value(Value),
+    /// A win or a loss that takes at most so many plies, but perhaps fewer.
+    Bound(Outcome),
     /// The value and the distance.
     Outcome(Outcome),
 }
@@ -22,7 +24,7 @@ impl Known {
         match self {
             Self::Open => None,
             Self::Value(value) => Some(value),
-            Self::Outcome(outcome) => Some(outcome.value()),
+            Self::Bound(outcome) | Self::Outcome(outcome) => Some(outcome.value()),
         }
     }
 
@@ -37,13 +39,28 @@ impl Known {
         self.outcome().map(Outcome::distance)
     }
 
+    /// The most that the distance can be, if only that is known of it.
+    pub fn bound(self) -> Option<usize> {
+        if let Self::Bound(outcome) = self { Some(outcome.distance()) } else { None }
+    }
+
     /// `win`, `draw`, `loss` or `unknown`.
     pub fn value_name(self) -> &'static str {
         self.value().map_or("unknown", Value::name)
     }
 
+    /// Whether more time could tell more.
+    pub(crate) fn is_cut_short(self) -> bool {
+        matches!(self, Self::Open | Self::Bound(_))
+    }
+
+    /// The one that says more, of two results for one position.
     pub(crate) fn or(self, other: Self) -> Self {
-        if self == Self::Open { other } else { self }
+        match (self, other) {
+            (Self::Bound(own), Self::Bound(rival)) if own.distance() > rival.distance() => other,
+            (Self::Open, _) | (_, Self::Outcome(_)) | (Self::Value(_), Self::Bound(_)) => other,
+            _ => self,
+        }
     }
 
     pub(crate) fn without_distance(self) -> Self {
@@ -64,6 +81,7 @@ impl Known {
         match self {
             Self::Open => Self::Open,
             Self::Value(value) => Self::Value(-value),
+            Self::Bound(outcome) => Self::Bound(turn(outcome)),
             Self::Outcome(outcome) => Self::Outcome(turn(outcome)),
         }
     }
@@ -90,11 +108,12 @@ impl From<Outcome> for Known {
     }
 }
 
-/// `win in 5`, `draw` or `unknown`.
+/// `win in 5`, `win in at most 23`, `draw` or `unknown`.
 impl fmt::Display for Known {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Outcome(outcome) => outcome.fmt(f),
+            Self::Bound(most) => f.pad(&format!("{} in at most {}", most.value(), most.distance())),
             _ => f.pad(self.value_name()),
         }
     }

@@ -33,7 +33,7 @@ impl Memo {
         Ok(Self { table })
     }
 
-    fn negamax(&mut self, position: Position, search: &mut Search) -> Result<Outcome> {
+    fn negamax(&mut self, position: &Position, search: &mut Search) -> Result<Outcome> {
         search.visit()?;
         let index = index(position);
         if let Some(outcome) = search.probe(self.table[index]) {
@@ -47,7 +47,7 @@ impl Memo {
 
 impl Strategy for Memo {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        Ok(self.negamax(position, search)?.into())
+        Ok(self.negamax(&position, search)?.into())
     }
 
     fn memory(&self) -> usize {
@@ -56,8 +56,9 @@ impl Strategy for Memo {
 }
 
 /// Row by row, most significant first.
-fn index(position: Position) -> usize {
-    let digit = |cell| match position.stone(cell) {
+fn index(position: &Position) -> usize {
+    let board = position.game().with_setup(position.board());
+    let digit = |cell| match board.at(cell) {
         None => 0,
         Some(Player::O) => 1,
         Some(Player::X) => 2,
@@ -73,6 +74,6 @@ mod tests {
     fn the_table_is_the_classic_one() {
         let game: Game = "3x3".parse().unwrap();
         assert_eq!(Memo::new(game, 1 << 20).unwrap().table.len(), 19_683);
-        assert_eq!(index(game.position("x../.../..o").unwrap()), 2 * 6561 + 1);
+        assert_eq!(index(&game.position("x../.../..o").unwrap()), 2 * 6561 + 1);
     }
 }

@@ -14,7 +14,7 @@ mod search;
 mod solver;
 mod tuned;
 
-pub(crate) use auto::Auto;
+pub(crate) use auto::within as auto_within;
 pub use known::Known;
 pub use search::Search;
 pub use solver::{Limits, Solution, Solver};

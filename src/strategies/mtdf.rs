@@ -2,7 +2,7 @@
 
 use super::tuned::{Features, Tuned};
 use super::{Known, Search, Strategy};
-use crate::game::{Game, Position, Score};
+use crate::game::{Game, Points, Position, Score, by_width};
 use crate::support::error::Result;
 
 pub(super) struct Mtdf(Tuned);
@@ -15,9 +15,11 @@ impl Mtdf {
 
 impl Strategy for Mtdf {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        let score =
-            converge(search.window(), |window| self.0.score(position.board(), window, search))?;
-        Ok(search.proof(position, score))
+        by_width!(position.game(), W => {
+            let board = position.board_at::<W>();
+            let score = converge(search.window(), |window| self.0.score(board, window, search))?;
+            Ok(search.proof(position, score))
+        })
     }
 
     fn memory(&self) -> usize {
@@ -26,14 +28,14 @@ impl Strategy for Mtdf {
 }
 
 /// Narrows `lower..=upper` to the score, from the guess of a draw. `test` searches an empty window.
-pub(super) fn converge(
-    (mut lower, mut upper): (Score, Score),
-    mut test: impl FnMut((Score, Score)) -> Result<Score>,
-) -> Result<Score> {
+pub(super) fn converge<P: Points>(
+    (mut lower, mut upper): (Score<P>, Score<P>),
+    mut test: impl FnMut((Score<P>, Score<P>)) -> Result<Score<P>>,
+) -> Result<Score<P>> {
     let mut guess = Score::DRAW;
     while lower < upper {
-        let beta = guess.max(Score(lower.0 + 1));
-        guess = test((Score(beta.0 - 1), beta))?;
+        let beta = guess.max(lower.plus(1));
+        guess = test((beta.plus(-1), beta))?;
         if guess < beta { upper = guess } else { lower = guess }
     }
     Ok(guess)

@@ -10,7 +10,7 @@ pub(super) struct Outcomes;
 
 impl Strategy for Outcomes {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        let value = match winner(position, search)? {
+        let value = match winner(&position, search)? {
             None => Value::Draw,
             Some(winner) if winner == position.to_move() => Value::Win,
             Some(_) => Value::Loss,
@@ -20,14 +20,16 @@ impl Strategy for Outcomes {
 }
 
 /// `None` is a draw.
-fn winner(position: Position, search: &mut Search) -> Result<Option<Player>> {
+fn winner(position: &Position, search: &mut Search) -> Result<Option<Player>> {
     search.visit()?;
     let mover = position.to_move();
     if let Some(outcome) = position.final_outcome() {
         return Ok(outcome.value().winner(mover));
     }
-    let winners: BTreeSet<_> =
-        position.children().map(|(_, child)| winner(child, search)).collect::<Result<_>>()?;
+    let winners: BTreeSet<_> = position
+        .moves()
+        .map(|cell| winner(&position.after(cell), search))
+        .collect::<Result<_>>()?;
     Ok(if winners.contains(&Some(mover)) {
         Some(mover)
     } else if winners.contains(&None) {

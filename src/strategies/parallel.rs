@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::mtdf::converge;
 use super::tuned::{Features, Node, Tuned};
 use super::{Known, Search, Strategy};
-use crate::cache::{Bounds, GrowingCache, Remember};
-use crate::game::{Board, Game, Position, Score};
+use crate::cache::{BoardCache, Bounds, Remember};
+use crate::game::{Board, Game, Points, Position, Score, ScoreOf, Width, by_width};
 use crate::support::error::Result;
 
 /// Moves are shared out on this many plies from the root. Deeper work is too small to pay.
@@ -18,23 +18,23 @@ const SHARED_PLIES: usize = 6;
 
 pub(super) struct Parallel {
     game: Game,
-    cache: GrowingCache,
+    cache: BoardCache,
 }
 
 impl Parallel {
     pub fn new(game: Game, memory: usize) -> Result<Self> {
         // Pruning keeps a search to far fewer positions than the 3^cells that there are.
         let bytes = memory.min(16 << game.last_ply().min(25));
-        Ok(Self { game, cache: GrowingCache::of_size(bytes, 1, bytes)? })
+        Ok(Self { game, cache: BoardCache::new(game.cells(), Some(bytes), bytes)? })
     }
 
-    fn test(
+    fn test<W: Width>(
         &self,
-        board: Board,
-        (alpha, beta): (Score, Score),
+        board: Board<W>,
+        (alpha, beta): (ScoreOf<W>, ScoreOf<W>),
         plies: usize,
         search: &mut Search,
-    ) -> Result<Score> {
+    ) -> Result<ScoreOf<W>> {
         let mut serial = Tuned { game: self.game, features: Features::ALL, cache: &self.cache };
         if plies == 0 {
             return serial.score(board, (alpha, beta), search);
@@ -47,7 +47,7 @@ impl Parallel {
             Ok(-self.test(self.game.after(board, cell), (-beta, -alpha), plies - 1, search)?)
         };
         let nodes_before = search.counts.nodes;
-        let mut best: Score = try_move(moves[0], search)?;
+        let mut best: ScoreOf<W> = try_move(moves[0], search)?;
         if best < beta {
             best = best.max(side_by_side(&moves[1..], beta, search, try_move)?);
         }
@@ -58,12 +58,12 @@ impl Parallel {
 }
 
 /// The best score of `moves`. The first to reach `beta` stops the others.
-fn side_by_side(
+fn side_by_side<P: Points>(
     moves: &[usize],
-    beta: Score,
+    beta: Score<P>,
     search: &mut Search,
-    try_move: impl Fn(usize, &mut Search) -> Result<Score> + Sync,
-) -> Result<Score> {
+    try_move: impl Fn(usize, &mut Search) -> Result<Score<P>> + Sync,
+) -> Result<Score<P>> {
     let settled = AtomicBool::new(false);
     let branch = |&cell| {
         let mut branch = search.branch(&settled);
@@ -81,9 +81,11 @@ fn side_by_side(
 impl Strategy for Parallel {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
         let plies = SHARED_PLIES.min((self.game.last_ply() - position.ply()) / 3);
-        let score =
-            converge(search.window(), |window| self.test(position.board(), window, plies, search))?;
-        Ok(search.proof(position, score))
+        by_width!(self.game, W => {
+            let board = position.board_at::<W>();
+            let score = converge(search.window(), |window| self.test(board, window, plies, search))?;
+            Ok(search.proof(position, score))
+        })
     }
 
     fn memory(&self) -> usize {

@@ -4,13 +4,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use crate::game::{Position, Score};
+use super::Known;
+use crate::game::{Game, Points, Position, Score};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::MOST_THREADS;
 use crate::support::progress::Progress;
 
-/// Nodes between looks at the clock.
-const CHECK_EVERY: u64 = 1024;
+/// Nodes between looks at the clock, on a small board and on a large one, where they take longer.
+const CHECK_EVERY: [u64; 2] = [1024, 128];
 
 /// The limits of a search, shared by all its threads.
 pub(crate) struct Budget<'a> {
@@ -66,13 +67,29 @@ pub struct Search<'a> {
     pub(crate) counts: Counts,
     /// Nodes that are drawn from the budget and not yet visited.
     allowance: u64,
+    check_every: u64,
+    /// What has been proved of the position, in case a limit comes before the rest.
+    pub(super) so_far: Known,
     /// For a branch of a parallel search: set when its result is no longer needed.
     needless: Option<(&'a AtomicBool, &'a Search<'a>)>,
 }
 
 impl<'a> Search<'a> {
     pub(crate) fn new(budget: &'a Budget<'a>, value_only: bool) -> Self {
-        Self { budget, value_only, threads: 1, counts: Counts::NONE, allowance: 0, needless: None }
+        Self {
+            budget,
+            value_only,
+            threads: 1,
+            counts: Counts::NONE,
+            allowance: 0,
+            check_every: CHECK_EVERY[0],
+            so_far: Known::Open,
+            needless: None,
+        }
+    }
+
+    pub(super) fn of_game(self, game: Game) -> Self {
+        Self { check_every: CHECK_EVERY[usize::from(game.is_large())], ..self }
     }
 
     pub(super) fn on_threads(self, threads: usize) -> Self {
@@ -125,14 +142,19 @@ impl<'a> Search<'a> {
         } else if self.is_needless() || deadline.is_some_and(|end| Instant::now() >= end) {
             return Err(Error::LimitReached);
         }
-        let left = nodes_left.update(Relaxed, Relaxed, |left| left.saturating_sub(CHECK_EVERY));
-        self.allowance = left.min(CHECK_EVERY);
+        let left =
+            nodes_left.update(Relaxed, Relaxed, |left| left.saturating_sub(self.check_every));
+        self.allowance = left.min(self.check_every);
         if self.allowance == 0 { Err(Error::LimitReached) } else { Ok(()) }
     }
 
     /// A search for another thread, which also stops once `needless` is set.
     pub(super) fn branch<'b>(&'b self, needless: &'b AtomicBool) -> Search<'b> {
-        Search { needless: Some((needless, self)), ..Search::new(self.budget, self.value_only) }
+        Search {
+            needless: Some((needless, self)),
+            check_every: self.check_every,
+            ..Search::new(self.budget, self.value_only)
+        }
     }
 
     fn is_needless(&self) -> bool {
@@ -146,12 +168,16 @@ impl<'a> Search<'a> {
     }
 
     /// The scores to search between. For the value alone, any win or loss falls outside.
-    pub(super) fn window(&self) -> (Score, Score) {
-        if self.value_only { (Score(-1), Score(1)) } else { (Score::WORST, Score::BEST) }
+    pub(super) fn window<P: Points>(&self) -> (Score<P>, Score<P>) {
+        if self.value_only {
+            (Score::DRAW.plus(-1), Score::DRAW.plus(1))
+        } else {
+            (Score::WORST, Score::BEST)
+        }
     }
 
     /// What a score that was found within [`Self::window`] proves.
-    pub(super) fn proof(&self, position: Position, score: Score) -> super::Known {
+    pub(super) fn proof<P: Points>(&self, position: Position, score: Score<P>) -> Known {
         if self.value_only { score.value().into() } else { position.outcome_of(score).into() }
     }
 }

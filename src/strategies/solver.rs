@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::auto::Auto;
+use super::auto::{self, Auto};
 use super::search::{Budget, Counts};
 use super::{Known, Search, Strategy, catalogue};
 use crate::game::{Game, Outcome, Position, Value};
@@ -19,9 +19,23 @@ pub struct Limits {
     timeout: Option<Duration>,
     max_nodes: Option<u64>,
     pub(crate) threads: usize,
+    /// Where there is no other limit, the time for all that goes beyond the value.
+    patience: Option<Duration>,
 }
 
 impl Limits {
+    /// Those of `kinrow solve`: none, but on a [large](Game::is_large) board without gravity, an exact
+    /// distance or the moves can take for ever. So they get ten seconds, unless a limit is set.
+    pub fn usual(game: Game) -> Self {
+        let is_endless = game.is_large() && !game.rules().gravity;
+        Self { patience: is_endless.then_some(Duration::from_secs(10)), ..Self::default() }
+    }
+
+    /// With its patience for a time limit, if it has no other.
+    pub(crate) fn impatient(self) -> Self {
+        if self.can_run_out() { self } else { self.timeout(self.patience) }
+    }
+
     /// Whether to prove just the value, which is far cheaper on large boards.
     pub fn value_only(self, value_only: bool) -> Self {
         Self { value_only, ..self }
@@ -97,7 +111,7 @@ pub struct Solver {
 
 enum Chosen {
     /// It alone writes proofs and names moves.
-    Auto(Auto),
+    Auto(Box<dyn Auto>),
     Other(Box<dyn Strategy>),
 }
 
@@ -127,7 +141,7 @@ impl Solver {
     /// and fail with [`Error::TooLarge`](crate::Error::TooLarge).
     pub fn named_within(game: Game, name: &str, memory: u64) -> Result<Self> {
         let strategy = match name {
-            "auto" => Chosen::Auto(Auto::within(game, memory)?),
+            "auto" => Chosen::Auto(auto::within(game, memory)?),
             _ => Chosen::Other(catalogue::build(name, game, memory)?),
         };
         Ok(Self { game, strategy, for_tables: memory, for_proofs: 0 })
@@ -135,17 +149,17 @@ impl Solver {
 
     /// Begins again as `auto`, with tables of at most `bytes`.
     pub(super) fn restart_within(&mut self, bytes: u64) -> Result<()> {
-        Auto::within(self.game, bytes).map(|auto| self.strategy = Chosen::Auto(auto))
+        auto::within(self.game, bytes).map(|auto| self.strategy = Chosen::Auto(auto))
     }
 
     /// The strategy, if it is `auto`.
-    pub(super) fn auto(&mut self) -> Option<&mut Auto> {
-        if let Chosen::Auto(auto) = &mut self.strategy { Some(auto) } else { None }
+    pub(super) fn auto(&mut self) -> Option<&mut dyn Auto> {
+        if let Chosen::Auto(auto) = &mut self.strategy { Some(&mut **auto) } else { None }
     }
 
-    /// A move that keeps a win, if the strategy can name one. Only `auto` can, after a long search.
-    pub(crate) fn known_winning_move(&mut self, position: Position) -> Result<Option<usize>> {
-        self.auto().map_or(Ok(None), |auto| auto.known_winning_move(position.board()))
+    /// A move that keeps a win or makes a loss last, if the strategy can name one. Only `auto` can, after a long search.
+    pub(crate) fn known_move(&mut self, position: Position) -> Result<Option<usize>> {
+        self.auto().map_or(Ok(None), |auto| auto.known_move(position))
     }
 
     /// Solves a position. Reaching a limit is no error: the solution then has no value.
@@ -161,16 +175,23 @@ impl Solver {
         limits: Limits,
         progress: &dyn Progress,
     ) -> Result<Solution> {
-        position.board_in(self.game)?;
+        position.check_game(self.game)?;
+        if limits.patience.is_some() && !limits.can_run_out() && !limits.value_only {
+            let mut found = self.solve_with(position, limits.value_only(true), progress)?;
+            let more = self.solve_with(position, limits.impatient(), progress)?;
+            found.add_cost_of(&more);
+            return Ok(Solution { known: found.known.or(more.known), ..found });
+        }
         let strategy: &mut dyn Strategy = match &mut self.strategy {
-            Chosen::Auto(auto) => auto,
+            Chosen::Auto(auto) => &mut **auto,
             Chosen::Other(other) => &mut **other,
         };
         let began = Instant::now();
         let budget = limits.budget(progress);
-        let mut search = Search::new(&budget, limits.value_only).on_threads(limits.threads);
+        let mut search =
+            Search::new(&budget, limits.value_only).of_game(self.game).on_threads(limits.threads);
         let known = budget.unless_spent(strategy.solve(position, &mut search))?;
-        let known = known.unwrap_or(Known::Open);
+        let known = known.unwrap_or(search.so_far);
         Ok(Solution {
             known: if limits.value_only { known.without_distance() } else { known },
             counts: search.finish(),

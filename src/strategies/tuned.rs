@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{Known, Search, Strategy};
-use crate::cache::{Bounds, GrowingCache, Remember};
-use crate::game::{Board, Cells, Game, Glance, Player, Position, Score};
+use crate::cache::{BoardCache, Bounds, Remember};
+use crate::game::{Board, Cells, Game, Glance, Player, Position, Score, ScoreOf, Width, by_width};
 use crate::support::error::Result;
 
 #[derive(Clone, Copy)]
@@ -20,30 +20,32 @@ impl Features {
     pub const ALL: Self = Self { cache: true, symmetry: true, ordering: true };
 }
 
-pub(super) struct Tuned<C = GrowingCache> {
+pub(super) struct Tuned<C = BoardCache> {
     pub game: Game,
     pub features: Features,
     pub cache: C,
 }
 
 /// A position after a first look.
-pub(super) enum Node {
+pub(super) enum Node<W: Width> {
     /// A score that is exact, or a bound outside the window.
-    Settled(Score),
+    Settled(ScoreOf<W>),
     /// Its key in the cache, and the moves to try in order.
-    Open(Board, Vec<usize>),
+    Open(Board<W>, Vec<usize>),
 }
 
 impl Tuned {
     pub fn new(game: Game, features: Features, memory: usize) -> Result<Self> {
-        Ok(Self { game, features, cache: GrowingCache::new(memory)? })
+        Ok(Self { game, features, cache: BoardCache::new(game.cells(), None, memory)? })
     }
 }
 
 impl Strategy for Tuned {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        let score = self.score(position.board(), search.window(), search)?;
-        Ok(search.proof(position, score))
+        by_width!(self.game, W => {
+            let score = self.score(position.board_at::<W>(), search.window(), search)?;
+            Ok(search.proof(position, score))
+        })
     }
 
     fn memory(&self) -> usize {
@@ -51,14 +53,17 @@ impl Strategy for Tuned {
     }
 }
 
-impl<C: Remember> Tuned<C> {
+impl<C> Tuned<C> {
     /// Exact between `alpha` and `beta`. Outside them, the true score is at least as far out.
-    pub fn score(
+    pub fn score<W: Width>(
         &mut self,
-        board: Board,
-        (alpha, beta): (Score, Score),
+        board: Board<W>,
+        (alpha, beta): (ScoreOf<W>, ScoreOf<W>),
         search: &mut Search,
-    ) -> Result<Score> {
+    ) -> Result<ScoreOf<W>>
+    where
+        C: Remember<W>,
+    {
         let (key, moves) = match self.open(board, (alpha, beta), search)? {
             Node::Settled(score) => return Ok(score),
             Node::Open(key, moves) => (key, moves),
@@ -84,12 +89,15 @@ impl<C: Remember> Tuned<C> {
         Ok(best)
     }
 
-    pub fn open(
+    pub fn open<W: Width>(
         &self,
-        board: Board,
-        (alpha, beta): (Score, Score),
+        board: Board<W>,
+        (alpha, beta): (ScoreOf<W>, ScoreOf<W>),
         search: &mut Search,
-    ) -> Result<Node> {
+    ) -> Result<Node<W>>
+    where
+        C: Remember<W>,
+    {
         search.visit()?;
         let moves = match (self.features.ordering, self.game.glance(board)) {
             (true, Glance::Known(score)) => return Ok(Node::Settled(score)),
@@ -127,10 +135,10 @@ impl<C: Remember> Tuned<C> {
 }
 
 /// A guess at a move's worth: the lines that it adds to or spoils, weighted by their stones.
-pub(super) fn promise(game: Game, board: Board, cell: usize) -> i64 {
+pub(super) fn promise<W: Width>(game: Game, board: Board<W>, cell: usize) -> i64 {
     let weight = |player: Player| -> i64 {
         let (stones, blockers) = (board.of(player), board.of(player.opponent()));
-        let lines = game.lines_through_of(player, cell).iter();
+        let lines = W::sets(game).lines_through_of(player, cell).iter();
         let open = lines.filter(|line| !line.cells.meets(blockers));
         open.map(|line| 1 << (2 * (line.cells & stones).len()).min(46)).sum()
     };

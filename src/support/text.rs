@@ -103,14 +103,18 @@ pub(crate) fn is_formula(text: &str) -> bool {
 }
 
 /// A field of CSV. A formula gets a `'` first.
-pub(crate) fn for_spreadsheets(text: &str) -> String {
-    if is_formula(text) { csv_field(&format!("'{text}")) } else { csv_field(text) }
+pub(crate) fn for_spreadsheets(text: &str) -> Cow<'_, str> {
+    if is_formula(text) {
+        csv_field(&format!("'{text}")).into_owned().into()
+    } else {
+        csv_field(text)
+    }
 }
 
-pub(crate) fn csv_field(text: &str) -> String {
+pub(crate) fn csv_field(text: &str) -> Cow<'_, str> {
     // Spreadsheets in some countries also part fields at these, which could bare a formula.
-    match text.contains([',', '"', '\n', '\r', ';', '\t']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
+    match text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t')) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
         false => text.into(),
     }
 }

@@ -117,9 +117,9 @@ impl WorkHeader {
         } = serde_json::from_value(json).map_err(|_| foreign())?;
         let game = Game::from_json(&game).map_err(|_| foreign())?;
         let start = start.map_or(Ok(game.start()), |start| game.position(&start));
-        let start = start.map_err(|_| foreign())?;
+        let start = start.ok().and_then(Position::as_small).ok_or_else(foreign)?;
         let cut = Cut::from_json(start, cut).ok_or_else(foreign)?;
-        let is_sound = (start.ply() + 1..=game.last_ply() + 1).contains(&book_end_ply);
+        let is_sound = (start.ply() + 1..=start.game().last_ply() + 1).contains(&book_end_ply);
         let earlier = (format < FORMAT).then_some(EarlierFormat { number: format, label });
         is_sound
             .then_some(Self {
@@ -146,6 +146,7 @@ impl WorkHeader {
     /// In the newest format.
     pub(super) fn to_json(&self) -> String {
         let Self { start, book_end_ply, compression, counts_moves, is_a_count, .. } = *self;
+        let start = start.shown();
         let (program, game, cut) = (PROGRAM.into(), start.game().to_json(), self.cut.to_json());
         let start = (start.ply() > 0).then(|| start.to_string());
         let json = HeaderJson {

@@ -141,3 +141,15 @@ def test_many_searches_share_one_budget(explore, servers):
     for client in [ask(address, HARD_QUESTION) for _ in range(8)]:
         assert client.getresponse().status == 200
     assert peak() <= 60e6
+
+
+def test_a_large_board(explore, page):
+    address = explore("gomoku", "--timeout", "0.1")
+    assert answer(address, "/api/game")["names"][112] == "h8"
+    last = answer(address, "/api/steps?position=h8a1i8a3j8a5k8a7&moves=l8")[-1]
+    assert (last["winner"], last["deciding"]) == ("x", [112, 113, 114, 115, 116])
+    found = answer(address, "/api/position?position=h8a1i8a3j8a5k8a7")
+    assert (found["value"], found["distance"], len(found["moves"])) == ("win", 1, 217)
+    page.goto(address)
+    cell(page, 224).click()
+    expect_position(page, "/".join(["." * 15] * 14 + ["." * 14 + "x"]))

@@ -356,7 +356,7 @@ def test_the_script_as_a_command(tmp_path):
     ran = run(DRAW.replace("\n", "\r\n").encode())
     assert ran.stdout == "game 3x3k3\nposition .../.../..., X to move\nproved: a draw\n"
     assert verdicts(tmp_path / "proof")[0] == ["a draw"] * 2
-    for data in [gzip.compress(DRAW.encode())[:-1], altered(DRAW, "proof 1", "proof 2").encode()]:
+    for data in [gzip.compress(DRAW.encode())[:-1], altered(DRAW, "proof 1", "proof 3").encode()]:
         ran = run(data)
         assert ran.returncode == 1 and "the proof fails" in ran.stderr and not ran.stdout
         assert kinrow("verify", tmp_path / "proof").returncode == 1

@@ -33,7 +33,7 @@ fn analyze_solves_3x3_by_default() {
 fn wrong_calls_exit_with_2_and_impossible_ones_with_1() {
     let here = TempDir::new().unwrap();
     for (args, status, saying) in [
-        ("analyze 9x9", 2, "at most 64 cells"),
+        ("analyze 23x23", 2, "at most 512 cells"),
         ("analyze --threads 0", 2, "--threads"),
         ("analyze --memory lots", 2, "such as 500M"),
         ("analyze --book-plies some", 2, "a number"),

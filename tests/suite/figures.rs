@@ -95,9 +95,9 @@ fn connect_four_fits_80_columns() {
 #[test]
 fn the_deciding_cells_are_those_of_the_lines_that_count() {
     let cells = |name, text| game(name).position(text).unwrap().deciding_cells();
-    assert_eq!(cells("3x3", "xx./oo./..."), 0);
-    assert_eq!(cells("3x3", "xxx/xoo/xoo"), 0b001_001_111);
-    assert_eq!(cells("3x3-maker", "xx./ooo/x.."), 0);
+    assert_eq!(cells("3x3", "xx./oo./..."), [0; 0]);
+    assert_eq!(cells("3x3", "xxx/xoo/xoo"), [0, 1, 2, 3, 6]);
+    assert_eq!(cells("3x3-maker", "xx./ooo/x.."), [0; 0]);
     // The run of four is no line.
-    assert_eq!(cells("4x4k3-exact", "xxxx/oo.o/o.oo/xxx."), 0b111 << 12);
+    assert_eq!(cells("4x4k3-exact", "xxxx/oo.o/o.oo/xxx."), [12, 13, 14]);
 }

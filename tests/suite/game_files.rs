@@ -40,7 +40,8 @@ fn a_description_in_code_is_the_same_game_as_its_file() {
     let path = folder.path().join("game.json").display().to_string();
     assert_eq!(Game::named_or_read(&path).unwrap(), game);
     assert!(path.parse::<Game>().unwrap_err().to_string().contains("names a file"));
-    assert_eq!((game.blocked(), game.last_ply(), game.start().to_move()), (1, 10, Player::O));
+    assert!(game.blocked_cells().eq([0]));
+    assert_eq!((game.last_ply(), game.start().to_move()), (10, Player::O));
 }
 
 #[test]
@@ -51,9 +52,9 @@ fn mistakes_name_the_key_and_the_cause() {
         (json!({"board": "3x3", "cells": 9, "k": 3}), "`board` and `cells`"),
         (json!({"board": "3x3"}), "nothing wins"),
         (json!({"board": "3x3k3", "k": 3}), "`board`: `3x3k3` is not"),
-        (json!({"board": "9x9", "k": 3}), "`board`: a board may have at most 64"),
+        (json!({"board": "23x23", "k": 3}), "`board`: a board may have at most 512"),
         (json!({"board": [3, 3]}), "`board` must be a text"),
-        (json!({"cells": 65, "sets": [[0]]}), "`cells`: a game has from 1 to 64"),
+        (json!({"cells": 513, "sets": [[0]]}), "`cells`: a game has from 1 to 512"),
         (json!({"cells": 9, "k": 3}), "`k` needs a `board`"),
         (json!({"board": "3x3", "k": 0}), "`k`: a line has from 1"),
         (json!({"board": "3x3", "k": -1}), "`k` must be a whole number"),

@@ -23,6 +23,7 @@ mod gravity_format;
 mod gravity_search;
 mod hard_data;
 mod label;
+mod large_boards;
 mod lines_of_play;
 mod long_searches;
 mod memory;

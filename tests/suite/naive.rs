@@ -108,7 +108,7 @@ impl Naive {
             .then(|| if self.rules.contains("maker") { [-1, 1][mover] } else { 0 })
     }
 
-    fn open_cells(&self, grid: &Grid) -> Vec<usize> {
+    pub fn open_cells(&self, grid: &Grid) -> Vec<usize> {
         let floats = |cell: usize| {
             self.rules.contains("gravity") && grid.get(cell + self.sides[2] as usize) == Some(&b'.')
         };

@@ -29,9 +29,9 @@ fn bad_games_are_refused_with_the_reason() {
         ("3", "such as 3x3"),
         ("3x+3", "such as 3x3"),
         ("0x3", "at least 1"),
-        ("9x8", "at most 64 cells"),
-        ("99999999999999999999999x2", "at most 64 cells"),
-        ("3x3k0", "from 1 to 64"),
+        ("19x27", "at most 512 cells"),
+        ("99999999999999999999999x2", "at most 512 cells"),
+        ("3x3k0", "from 1 to 512"),
         ("3x3-wild", "`wild` is not a rule"),
     ] {
         assert!(typed.parse::<Game>().unwrap_err().to_string().contains(reason), "{typed}");

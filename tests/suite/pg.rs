@@ -105,9 +105,9 @@ fn the_command_prints_just_the_answer() {
 
 #[test]
 fn only_open_cells_count_towards_the_limit() {
-    let more = String::from_iter((0..62).map(|number| format!(" v{number}")));
+    let more = String::from_iter((0..510).map(|number| format!(" v{number}")));
     let wide = FORK.replace("a b c", &format!("a b c{more}"));
-    assert!(answer(&wide).unwrap_err().to_string().contains("65 open cells"));
+    assert!(answer(&wide).unwrap_err().to_string().contains("513 open cells"));
     assert!(answer(&format!("{wide}#whiteinitials\nv7")).unwrap());
 }
 

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use kinrow::datasets::{Hints, PositionTable};
+use kinrow::{Limits, Notation, Solver, Value};
+use rayon::prelude::*;
 
 use crate::support::*;
 
@@ -164,4 +166,19 @@ fn the_connect_four_set_of_john_tromp_labels_as_it_is_saved() {
     };
     let agreed = Vec::from_iter(table.records().map(|row| agrees(&row.unwrap())));
     assert!(agreed == [true; 67_557]);
+}
+
+#[test]
+#[ignore = "needs KINROW_PUBLIC_FILES"]
+fn the_endgames_of_wide_boards_agree() {
+    let folder = std::env::var("KINROW_PUBLIC_FILES").unwrap();
+    let endgames = rows(&read(format!("{folder}/connect4/wide-boards.csv")));
+    for row in &endgames {
+        let position = game(&row["game"]).position(&row["position"]).unwrap();
+        let mut solver = Solver::named_within(position.game(), "auto", 1 << 26).unwrap();
+        let found = solver.solve(position, Limits::default()).unwrap().outcome().unwrap();
+        let found = [found.value().to_string(), found.distance().to_string()];
+        assert_eq!(found, [&*row["value"], &row["distance"]], "{position:?}");
+    }
+    assert_eq!(endgames.len(), 651);
 }

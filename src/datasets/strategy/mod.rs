@@ -77,7 +77,10 @@ impl Playbook {
             Self { start, merging: fixing.filter(|_| canonical).collect(), steps: Vec::new() };
         let (mut known, mut waiting) = (HashSet::new(), VecDeque::from([start]));
         // A position's step, its place among the known ones, and the text of its row or its arrows.
-        let (before, bytes_each) = (held.bytes(), 250 + 12 * start.game().cells() as u64);
+        let (before, bytes_each) = (
+            held.bytes(),
+            250 + 2 * size_of::<Position>() as u64 + 12 * start.game().cells() as u64,
+        );
         while let Some(position) = waiting.pop_front() {
             progress.step(1)?;
             let has_turn = position.to_move() == side && position.final_outcome().is_none();

@@ -13,7 +13,7 @@ const SOLVED_PER_TURN: usize = 10;
 const MORE_SOLVED: usize = 5000;
 
 /// What a turn takes that has been seen, and one that a move leads to.
-const BYTES_PER_TURN: u64 = 150;
+const BYTES_PER_TURN: u64 = 400;
 const BYTES_PER_LINK: u64 = 16;
 
 /// The positions in which the side is to move, numbered as they are met.

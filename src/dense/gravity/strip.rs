@@ -108,7 +108,7 @@ impl Strip {
             let row = cells.0 >> ((rows - 1 - height) * columns);
             let row =
                 if self.counts_from_right { row.reverse_bits() >> (64 - columns) } else { row };
-            (row >> self.margin & Cells::below(self.width).0) << (height * self.width)
+            (row >> self.margin & <Cells>::below(self.width).0) << (height * self.width)
         };
         (0..rows).map(in_row).fold(0, |places, row| places | row) as u32
     }
@@ -133,8 +133,8 @@ impl Strip {
     /// The lowest empty place of each column that has one.
     pub fn playable(self, filling: Filling) -> u32 {
         let occupied = u64::from(filling.occupied());
-        let supported = occupied << self.width | Cells::below(self.width).0;
-        (supported & !occupied & Cells::below(self.len()).0) as u32
+        let supported = occupied << self.width | <Cells>::below(self.width).0;
+        (supported & !occupied & <Cells>::below(self.len()).0) as u32
     }
 
     /// The stones of `player` that have none above them, and so may have been played last.

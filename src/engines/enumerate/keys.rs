@@ -20,13 +20,13 @@ pub(super) const MOST_KEPT: usize = 48;
 /// Picks the instance of a generic function that suits the keys of a start.
 macro_rules! at_width {
     ($start:expr, $function:ident) => {
-        match Width::of($start) {
-            Width { is_narrow: true, symmetries: ..=4 } => $function::<u64, 4>,
-            Width { is_narrow: true, symmetries: ..=8 } => $function::<u64, 8>,
-            Width { is_narrow: true, .. } => {
+        match KeyWidth::of($start) {
+            KeyWidth { is_narrow: true, symmetries: ..=4 } => $function::<u64, 4>,
+            KeyWidth { is_narrow: true, symmetries: ..=8 } => $function::<u64, 8>,
+            KeyWidth { is_narrow: true, .. } => {
                 $function::<u64, { $crate::engines::enumerate::keys::MOST_KEPT }>
             }
-            Width { is_narrow: false, .. } => {
+            KeyWidth { is_narrow: false, .. } => {
                 $function::<u128, { $crate::engines::enumerate::keys::MOST_KEPT }>
             }
         }
@@ -36,12 +36,12 @@ pub(super) use at_width;
 
 /// How large a start's keys are, and how many images they have.
 #[derive(Clone, Copy)]
-pub(super) struct Width {
+pub(super) struct KeyWidth {
     pub is_narrow: bool,
     pub symmetries: usize,
 }
 
-impl Width {
+impl KeyWidth {
     pub fn of(start: Position) -> Self {
         let bytes = (start.game().last_ply() - start.ply()).div_ceil(DIGITS);
         let is_narrow = 1 << (8 * bytes) <= KeyTable::<u64>::KEY_LIMIT + 1;

@@ -16,7 +16,7 @@ pub(crate) mod properties;
 
 use std::sync::{Arc, Mutex};
 
-use keys::{Images, Keys, Width, at_width};
+use keys::{Images, KeyWidth, Keys, at_width};
 
 use super::estimate::GameSize;
 use super::example::ExampleOrder;
@@ -66,7 +66,7 @@ impl Enumerator {
     }
 
     fn seconds_for(&self, classes_by_ply: &[f64]) -> f64 {
-        let per_second = CLASSES_PER_SECOND / Width::of(self.size.start).effort();
+        let per_second = CLASSES_PER_SECOND / KeyWidth::of(self.size.start).effort();
         classes_by_ply.iter().sum::<f64>() / per_second
     }
 }
@@ -109,7 +109,7 @@ impl GameSolver for Enumerator {
 /// The peak comes on the way forward, while it holds the undecided classes so far, the table, and a
 /// whole ply with its paths.
 fn memory_estimate(Enumerator { size, counts_moves }: &Enumerator) -> u64 {
-    let word = Width::of(size.start).word_bytes();
+    let word = KeyWidth::of(size.start).word_bytes();
     let paths = if size.start.game().rules().is_order_free() { 0.0 } else { 16.0 };
     let (mut kept, mut table, mut peak) = (0.0, 0.0, LEAST_MEMORY);
     for (depth, &[ply, next]) in size.sampled().array_windows().enumerate() {

@@ -6,7 +6,7 @@ use ethnum::U256;
 
 use super::graph::{Class, Graph, PASSED_PER_CLASS, SLOTS_PER_CLASS};
 use super::keys::Keys;
-use super::{MARGIN, TASK, Width, at_width};
+use super::{KeyWidth, MARGIN, TASK, at_width};
 use crate::cache::Word;
 use crate::engines::estimate::GameSize;
 use crate::engines::fraction::common_multiple;
@@ -32,7 +32,7 @@ pub(crate) struct Properties {
 pub(crate) fn memory_estimate(size: &GameSize) -> u64 {
     let classes = size.sampled().iter().map(|ply| ply.classes);
     let neighbours = size.sampled().array_windows().map(|[ply, next]| ply.classes + next.classes);
-    let graph = (Width::of(size.start).word_bytes() + 1.0) * classes.sum::<f64>();
+    let graph = (KeyWidth::of(size.start).word_bytes() + 1.0) * classes.sum::<f64>();
     let chances = size_of::<[U256; 2]>() as f64 * neighbours.fold(0.0, f64::max);
     (MARGIN * SLOTS_PER_CLASS * (graph + f64::max(PASSED_PER_CLASS * graph, chances))) as u64
 }
@@ -120,7 +120,7 @@ fn chances<W: Word, const N: usize>(
     let factor = |depth: usize| {
         let empty_cells = game.last_ply() - graph.start.ply() - depth;
         match (game.rules().gravity, perfect == Some(graph.mover(depth))) {
-            (true, _) => common_multiple(empty_cells.min(game.columns())),
+            (true, _) => common_multiple(empty_cells.min(game.start().moves().count())),
             (false, true) => common_multiple(empty_cells),
             (false, false) => empty_cells as u128,
         }

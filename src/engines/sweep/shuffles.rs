@@ -96,7 +96,8 @@ mod tests {
             lanes.join("   ")
         };
 
-        let [a, b] = ["x.o/.../...", ".o./x../..."].map(|text| game.parse_board(text).unwrap());
+        let [a, b] =
+            ["x.o/.../...", ".o./x../..."].map(|text| game.parse_board(text).unwrap().resized());
         shown(picture(game, &lanes(a, b)));
         let (next_a, s) = play(&layout.rows, a, Player::X, 6);
         assert_eq!((game.spell(next_a).as_str(), s), ("x.x/.../o..", 1));

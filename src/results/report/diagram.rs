@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::grid::{CELL, Placement, Point};
-use crate::game::{Cells, Notation, Player, Position, Value};
+use crate::game::{Cells, Notation, Player, Position, Value, Wide};
 use crate::oracle::PartialAnswer;
 use crate::strategies::Known;
 use crate::support::error::Result;
@@ -64,7 +64,7 @@ pub(super) fn values(title: &str, answer: &PartialAnswer, notation: Notation) ->
     let position = answer.position();
     let has_header = position.game().rules().gravity && position.final_outcome().is_none();
     let grid = Placement { game: position.game(), has_header };
-    let perfect: Cells = answer.perfect_moves().collect();
+    let perfect: Cells<Wide> = answer.perfect_moves().collect();
     let has_choice = perfect.len() < answer.moves().count();
     board(title, grid, position, notation, |area| {
         answer.known_moves().try_for_each(|(cell, known)| {
@@ -76,8 +76,8 @@ pub(super) fn values(title: &str, answer: &PartialAnswer, notation: Notation) ->
 /// The board after `cells` have been played in `position`, with those stones numbered from 1.
 pub(super) fn play(title: &str, position: Position, cells: &[usize]) -> String {
     let game = position.game();
-    let end = cells.iter().fold(position.board(), |board, &cell| game.after(board, cell));
-    let (grid, end) = (Placement { game, has_header: false }, Position::new_unchecked(game, end));
+    let end = cells.iter().fold(position, |position, &cell| position.after(cell));
+    let grid = Placement { game, has_header: false };
     board(title, grid, end, Notation::default(), |area| {
         cells.iter().zip(1..).try_for_each(|(&cell, number): (_, u8)| {
             let (left, top) = grid.corner(cell);
@@ -98,13 +98,13 @@ fn board(
     let title_widths = title.lines().map(|line| line.chars().count() as i32 * LETTER_WIDTH);
     let page_width = title_widths.fold(width, i32::max) + 2 * MARGIN;
     let page_height = title.lines().count() as i32 * TITLE_HEIGHT + height + 3 * MARGIN;
-    let [blocked, deciding] = [grid.game.blocked(), position.deciding_cells()].map(Cells);
+    let deciding = position.deciding_cells();
     svg::draw(title, (page_width as u32, page_height as u32), |area| {
         let area = &area.margin(MARGIN, 0, (page_width - width) / 2, 0);
         for cell in 0..grid.game.cells() {
             let fill = match cell {
-                _ if blocked.has(cell) => BLOCKED,
-                _ if deciding.has(cell) => DECIDING,
+                _ if grid.game.is_blocked(cell) => BLOCKED,
+                _ if deciding.contains(&cell) => DECIDING,
                 _ => WHITE,
             };
             square(area, grid.corner(cell), fill)?;

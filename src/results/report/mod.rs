@@ -9,7 +9,7 @@ mod opening;
 pub use diagram::DiagramFile;
 
 use super::tables::Output;
-use crate::game::{Cells, Game, Notation, Player};
+use crate::game::{Game, Notation, Player};
 use crate::solved::Findings;
 use crate::solved::records::Figure;
 use crate::support::text::{for_pages, spaced};
@@ -94,8 +94,7 @@ fn own_game(game: Game, symmetries: usize) -> String {
         return String::new();
     }
     let [x, o] = Player::BOTH.map(|player| {
-        let cells = game.winning_lines(player).map(|line| Vec::from_iter(Cells(line).iter()));
-        let mut sets = Vec::from_iter(cells);
+        let mut sets = Vec::from_iter(game.winning_sets(player));
         sets.sort_unstable();
         let spelt = sets.iter().map(|set| spaced(set.iter().copied()).replace(' ', ", "));
         Vec::from_iter(spelt.map(|set| format!("{{{set}}}"))).join(" ")

@@ -17,7 +17,8 @@ impl WholeBook {
     }
 
     pub fn score(&self, board: Board) -> Score {
-        self.0.score(board, &()).unwrap()
+        let position = Position::new_unchecked(self.0.game(), board);
+        Score::of(self.0.outcome(position).unwrap(), board.ply())
     }
 
     pub fn winner(&self, position: Position) -> Option<Player> {

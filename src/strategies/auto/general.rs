@@ -1,25 +1,28 @@
 //! The search for any rules but gravity alone, and the turns that its methods take.
 
 use super::breaker::Breadth;
+use super::open_lines::{OpenLines, nodes_for};
 use super::proof_numbers::ProofNumbers;
 use super::prover::Prover;
-use super::stones_only_help;
 use super::turn::Turn;
-use crate::game::{Board, Game, Glance, Player, Score};
+use crate::game::{Board, Game, Glance, Outcome, Player, Score, ScoreOf, Value, Width};
 use crate::strategies::mtdf::converge;
 use crate::strategies::tuned::{Features, Tuned};
-use crate::strategies::{Search, Strategy};
+use crate::strategies::{Known, Search, Strategy};
 use crate::support::error::Result;
 
 /// The nodes of the prover's first turn.
 const FIRST_TURN: u64 = 4096;
 
-pub(super) struct General {
+/// With more empty cells than this, a search to the end of the game hardly ever gets there.
+const ROOMY: usize = 64;
+
+pub(super) struct General<W: Width> {
     game: Game,
     /// The prover uses this search's cache too.
     tuned: Tuned,
     /// Made on first use, which most searches never come to.
-    pub proof_numbers: Option<ProofNumbers>,
+    pub proof_numbers: Option<ProofNumbers<W>>,
     limit_of_proof_numbers: usize,
     /// Whether neither side can force a line from the start.
     start_is_held: bool,
@@ -27,8 +30,8 @@ pub(super) struct General {
 
 /// Whether `attacker` can force a line by ply `last`, from an unfinished `board`.
 #[derive(Clone, Copy)]
-pub(super) struct WinQuestion {
-    pub board: Board,
+pub(super) struct WinQuestion<W> {
+    pub board: Board<W>,
     pub attacker: Player,
     pub last: usize,
 }
@@ -43,25 +46,25 @@ pub(super) enum Finding {
 }
 
 /// How far the methods have come with a question.
-pub(super) struct Inquiry {
-    question: WinQuestion,
+pub(super) struct Inquiry<W> {
+    question: WinQuestion<W>,
     first_turn: u64,
     rounds: u32,
     breaker_has_hope: bool,
-    /// Whether only the distance is still unknown.
-    is_won: bool,
+    /// A ply by which the attacker is known to win.
+    won_by: Option<usize>,
     /// The attacker cannot force a line with this many more stones.
     too_few_stones: usize,
 }
 
-impl Inquiry {
-    pub fn new(question: WinQuestion, first_turn: u64) -> Self {
+impl<W: Width> Inquiry<W> {
+    pub fn new(question: WinQuestion<W>, first_turn: u64) -> Self {
         Self {
             question,
             first_turn,
             rounds: 0,
             breaker_has_hope: true,
-            is_won: false,
+            won_by: None,
             too_few_stones: 0,
         }
     }
@@ -72,27 +75,37 @@ impl Inquiry {
     }
 }
 
-impl General {
+impl<W: Width> General<W> {
     pub fn within(game: Game, memory: usize) -> Result<Self> {
-        let limit_of_proof_numbers = if stones_only_help(game) { memory / 8 * 5 } else { 0 };
-        let tuned = Tuned::new(game, Features::ALL, memory - limit_of_proof_numbers)?;
-        Ok(Self { game, tuned, proof_numbers: None, limit_of_proof_numbers, start_is_held: false })
+        let for_proof_numbers = if game.rules().stones_only_help() { memory / 8 * 5 } else { 0 };
+        Ok(Self {
+            game,
+            tuned: Tuned::new(game, Features::ALL, memory - for_proof_numbers)?,
+            proof_numbers: None,
+            limit_of_proof_numbers: for_proof_numbers,
+            start_is_held: false,
+        })
     }
 
     pub fn memory(&self) -> usize {
-        self.tuned.memory() + self.proof_numbers.as_ref().map_or(0, ProofNumbers::memory)
+        let proof_numbers = self.proof_numbers.as_ref().map_or(0, ProofNumbers::memory);
+        self.tuned.memory() + proof_numbers
     }
 
-    pub fn proof_numbers(&mut self) -> &ProofNumbers {
+    pub fn proof_numbers(&mut self) -> &ProofNumbers<W> {
         let (game, limit) = (self.game, self.limit_of_proof_numbers);
         self.proof_numbers.get_or_insert_with(|| ProofNumbers::new(game, limit))
     }
 
+    fn is_roomy(&self, board: Board<W>) -> bool {
+        W::IS_WIDE && self.game.last_ply() - board.ply() > ROOMY
+    }
+
     /// For a value-only search, just the sign is right.
-    pub fn score(&mut self, board: Board, search: &mut Search) -> Result<Score> {
+    pub fn score(&mut self, board: Board<W>, search: &mut Search) -> Result<ScoreOf<W>> {
         let game = self.game;
-        if !stones_only_help(game) {
-            return converge(search.window(), |window| self.tuned.score(board, window, search));
+        if !game.rules().stones_only_help() {
+            return self.score_by_windows(board, search);
         }
         search.visit()?;
         if let Glance::Known(score) = game.glance(board) {
@@ -100,26 +113,27 @@ impl General {
         }
         let mover = game.mover(board);
         // If the second player could win with the same lines, the first could steal that strategy.
-        let has_same_lines = game.lines_of(Player::X) == game.lines_of(Player::O);
+        let may_steal = game.rules().stones_only_help() && W::sets(game).has_same_lines();
         let is_hopeless = |attacker| {
             let is_behind = self.start_is_held || board == Board::EMPTY && attacker != mover;
-            has_same_lines && is_behind && board.of(attacker).is_empty()
+            may_steal && is_behind && board.of(attacker).is_empty()
         };
         // A win of one side can be far quicker to show than that the other has none, so they alternate.
-        let mut open: Vec<Inquiry> = [mover, mover.opponent()]
-            .into_iter()
-            .filter(|&attacker| !is_hopeless(attacker))
-            .map(|attacker| {
-                Inquiry::new(WinQuestion { board, attacker, last: game.last_ply() }, FIRST_TURN)
-            })
-            .collect();
+        let inquiry = |attacker| {
+            Inquiry::new(
+                WinQuestion { board, attacker, last: game.last_ply() },
+                self.first_turn(board),
+            )
+        };
+        let attackers = [mover, mover.opponent()].into_iter().filter(|&it| !is_hopeless(it));
+        let mut open = Vec::from_iter(attackers.map(inquiry));
         while !open.is_empty() {
             let mut inquiry = open.remove(0);
             match (self.advance(&mut inquiry, search)?, inquiry.question.attacker == mover) {
                 (Finding::WinsBy(end), true) => return Ok(Score::win_on(end)),
                 (Finding::WinsBy(end), false) => return Ok(Score::loss_on(end)),
                 (Finding::Fails, _) => {}
-                (Finding::Open, _) if inquiry.is_won => open = vec![inquiry],
+                (Finding::Open, _) if inquiry.won_by.is_some() => open = vec![inquiry],
                 (Finding::Open, _) => open.push(inquiry),
             }
         }
@@ -127,9 +141,34 @@ impl General {
         Ok(game.score_without_line(mover))
     }
 
-    /// The answer to `question`, in a game in which stones only help.
-    pub fn wins_by(&mut self, question: WinQuestion, search: &mut Search) -> Result<bool> {
-        let mut inquiry = Inquiry::new(question, FIRST_TURN);
+    /// MTD(f). On a large board it first asks for ever later ends, or it would miss even a quick one.
+    fn score_by_windows(&mut self, board: Board<W>, search: &mut Search) -> Result<ScoreOf<W>> {
+        let early_ends =
+            if W::IS_WIDE { self.game.last_ply().saturating_sub(ROOMY / 2) } else { 0 };
+        for end in board.ply()..early_ends {
+            let (win, loss) = (Score::win_on(end), Score::loss_on(end));
+            if self.tuned.score(board, (win.plus(-1), win), search)? >= win {
+                return Ok(win);
+            } else if self.tuned.score(board, (loss, loss.plus(1)), search)? <= loss {
+                return Ok(loss);
+            }
+        }
+        converge(search.window(), |window| self.tuned.score(board, window, search))
+    }
+
+    fn first_turn(&self, board: Board<W>) -> u64 {
+        if self.is_roomy(board) { FIRST_TURN / 2 } else { FIRST_TURN }
+    }
+
+    /// How much slower a node of Breaker's or of the proof numbers is than on a small board.
+    fn slowness(&self, board: Board<W>) -> u64 {
+        let open = |side| OpenLines::of(self.game, board, side, W::CELLS).0.len();
+        nodes_for::<W>(if W::IS_WIDE { open(Player::X) + open(Player::O) } else { 0 })
+    }
+
+    /// The answer to `question`, where stones only help.
+    pub fn wins_by(&mut self, question: WinQuestion<W>, search: &mut Search) -> Result<bool> {
+        let mut inquiry = Inquiry::new(question, self.first_turn(question.board));
         loop {
             match self.advance(&mut inquiry, search)? {
                 Finding::Open => {}
@@ -139,13 +178,14 @@ impl General {
     }
 
     /// One round: a turn for each method.
-    pub fn advance(&mut self, inquiry: &mut Inquiry, search: &mut Search) -> Result<Finding> {
+    pub fn advance(&mut self, inquiry: &mut Inquiry<W>, search: &mut Search) -> Result<Finding> {
         let (question, nodes) = (inquiry.question, inquiry.nodes(2));
-        if !inquiry.is_won {
+        if inquiry.won_by.is_none() {
             match self.decide(inquiry, search)? {
-                Some(false) => return Ok(Finding::Fails),
-                Some(true) if search.is_value_only() => return Ok(Finding::WinsBy(question.last)),
-                found => inquiry.is_won = found.is_some(),
+                Finding::Fails => return Ok(Finding::Fails),
+                found @ Finding::WinsBy(_) if search.is_value_only() => return Ok(found),
+                Finding::WinsBy(end) => inquiry.won_by = Some(end),
+                Finding::Open => {}
             }
         }
         inquiry.rounds += 1;
@@ -158,6 +198,8 @@ impl General {
                 question.board.ply() + 2 * inquiry.too_few_stones + 2 - usize::from(moves_first);
             if last > question.last {
                 return Ok(Finding::Fails);
+            } else if inquiry.won_by == Some(last) {
+                return Ok(Finding::WinsBy(last));
             }
             match self.prove(WinQuestion { last, ..question }, left, search)? {
                 Some(true) => return Ok(Finding::WinsBy(last)),
@@ -168,39 +210,47 @@ impl General {
         Ok(Finding::Open)
     }
 
-    /// Whether the attacker wins, if a turn of one of the methods shows that.
-    fn decide(&mut self, inquiry: &mut Inquiry, search: &mut Search) -> Result<Option<bool>> {
+    /// What a turn of each other method shows. The ply of a win need not be the first.
+    fn decide(&mut self, inquiry: &mut Inquiry<W>, search: &mut Search) -> Result<Finding> {
         let WinQuestion { board, attacker, last: deadline } = inquiry.question;
+        let finding = |wins| if wins { Finding::WinsBy(deadline) } else { Finding::Fails };
         if let Some(wins) = self.prove(inquiry.question, inquiry.nodes(2), search)? {
-            return Ok(Some(wins));
+            return Ok(finding(wins));
         }
-        let found = self.decide_large(inquiry, search)?;
-        if let Some(wins) = found {
-            let (game, cache) = (self.game, &mut self.tuned.cache);
-            let mut prover = Prover { game, attacker, deadline, cache };
-            prover.learn(board, wins, inquiry.nodes(3));
-        }
-        Ok(found)
+        let Some(wins) = self.decide_hard(inquiry, search)? else { return Ok(Finding::Open) };
+        let (game, cache) = (self.game, &mut self.tuned.cache);
+        Prover { game, attacker, deadline, cache }.learn(board, wins, inquiry.nodes(3));
+        Ok(finding(wins))
     }
 
     /// The longer a search, the likelier it is one for these methods, so their turns grow faster:
-    /// Breaker's until it gives up, and then those of the proof numbers.
-    fn decide_large(&mut self, inquiry: &mut Inquiry, search: &mut Search) -> Result<Option<bool>> {
+    /// Breaker's until it gives up, and then those of the proof numbers. A roomy board is left to
+    /// the threats.
+    fn decide_hard(
+        &mut self,
+        inquiry: &mut Inquiry<W>,
+        search: &mut Search,
+    ) -> Result<Option<bool>> {
         let WinQuestion { board, attacker, last } = inquiry.question;
-        let is_whole_game = last >= self.game.last_ply();
+        let is_roomy = self.is_roomy(board);
+        let is_for_numbers = last >= self.game.last_ply() && !is_roomy && !self.game.rules().exact;
+        let long_turn =
+            if is_roomy { inquiry.nodes(2) } else { inquiry.nodes(3).saturating_mul(4) };
+        let [long_turn, short_turn] =
+            [long_turn, inquiry.nodes(2)].map(|it| it.div_ceil(self.slowness(board)));
         let proof_numbers = self.proof_numbers();
         let breaker = proof_numbers.breaker.as_ref().filter(|_| inquiry.breaker_has_hope);
         let holds = breaker.map_or(Ok(Some(false)), |breaker| {
-            Turn::share(search, inquiry.nodes(3).saturating_mul(4), &|turn| {
+            Turn::share(search, long_turn, &|turn| {
                 breaker.holds(board, attacker, Breadth::Narrow, turn)
             })
         })?;
         inquiry.breaker_has_hope = holds.is_none();
         let nodes = match holds {
             Some(true) => return Ok(Some(false)),
-            _ if !is_whole_game => return Ok(None),
-            Some(false) => inquiry.nodes(3).saturating_mul(4),
-            None => inquiry.nodes(2),
+            _ if !is_for_numbers => return Ok(None),
+            Some(false) => long_turn,
+            None => short_turn,
         };
         Turn::share(search, nodes, &|turn| proof_numbers.wins(board, attacker, turn))
     }
@@ -208,7 +258,7 @@ impl General {
     /// One turn of the prover.
     fn prove(
         &mut self,
-        question: WinQuestion,
+        question: WinQuestion<W>,
         nodes: u64,
         search: &mut Search,
     ) -> Result<Option<bool>> {

@@ -1,10 +1,10 @@
 //! The best that we have for the game at hand.
 //!
-//! Where a stone can only help its owner, it asks "can this player force a line by that ply?" of
-//! two methods in turn: `prover`, which is quick to start and knows deadlines, and `proof_numbers`,
-//! which has `breaker` for its defences and reaches large boards. Under `misere`, `exact` and `gravity`
-//! a stone can hurt, and neither is sound. Gravity alone has a search of its own, and the rest falls
-//! back on MTD(f). `docs/search.md` gives the reason for each cut.
+//! It asks "can this player force a line by that ply?" of three methods in turn: `prover`, which is
+//! quick to start and knows deadlines; `proof_numbers`, which has `breaker` for its defences; and
+//! `threats`, which finds long wins on any board. Under `misere` and `gravity` none is sound. Gravity
+//! alone has a search of its own, and the rest falls back on MTD(f). `docs/search.md` gives the
+//! reason for each cut.
 
 mod breaker;
 mod crew;
@@ -19,7 +19,6 @@ mod prover;
 mod proving;
 mod turn;
 mod weights;
-mod wide_table;
 
 use fearless_simd::Level;
 
@@ -29,43 +28,83 @@ use turn::{Pause, Turn};
 
 use super::search::Budget;
 use super::{Known, Search, Strategy};
-use crate::game::{Board, Game, Glance, Player, Position, Score};
+use crate::game::{Board, Game, Glance, Player, Position, Score, ScoreOf, Width};
+use crate::proof::{ProofFile, Proved};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
 
-pub(crate) struct Auto {
-    game: Game,
-    method: Method,
+/// What `auto` can do beyond solving, on a board of any width.
+pub(crate) trait Auto: Strategy {
+    /// Whether `attacker` can force a line by ply `last`.
+    fn wins_by(
+        &mut self,
+        position: Position,
+        attacker: Player,
+        last: usize,
+        progress: &dyn Progress,
+    ) -> Result<bool>;
+
+    /// A move that keeps a win, perhaps not the quickest, or one that makes a loss last, if one is known or takes only a moment.
+    fn known_move(&mut self, position: Position) -> Result<Option<usize>>;
+
+    /// With `room` bytes for the steps.
+    fn prove(
+        &mut self,
+        position: Position,
+        file: ProofFile,
+        room: u64,
+        search: Search,
+    ) -> Result<Proved>;
 }
 
-enum Method {
-    Gravity(Box<dyn GravitySearch>),
-    General(Box<General>),
+/// With caches of at most `memory` bytes in all.
+pub(crate) fn within(game: Game, memory: u64) -> Result<Box<dyn Auto>> {
+    let memory = usize::try_from(memory).unwrap_or(usize::MAX);
+    match game.is_large() {
+        true => Method::boxed(game, gravity::for_large(game, memory)?, memory),
+        false => Method::boxed(game, gravity::for_small(game, memory)?, memory),
+    }
 }
 
-impl Auto {
-    /// With caches of at most `memory` bytes in all.
-    pub fn within(game: Game, memory: u64) -> Result<Self> {
-        let memory = usize::try_from(memory).unwrap_or(usize::MAX);
-        let method = if gravity::suits(game) {
-            Method::Gravity(gravity::search_for(game, memory)?)
-        } else {
-            Method::General(Box::new(General::within(game, memory)?))
-        };
-        Ok(Self { game, method })
+enum Method<W: Width> {
+    Gravity(Box<dyn GravitySearch<W>>),
+    General(Box<General<W>>),
+}
+
+impl<W: Width> Method<W> {
+    fn boxed(
+        game: Game,
+        gravity: Option<Box<dyn GravitySearch<W>>>,
+        memory: usize,
+    ) -> Result<Box<dyn Auto>> {
+        Ok(Box::new(match gravity {
+            Some(gravity) => Self::Gravity(gravity),
+            None => Self::General(Box::new(General::within(game, memory)?)),
+        }))
     }
 
-    /// Whether `attacker` can force a line by ply `last`, from a reachable board.
-    pub fn wins_by(
+    /// For a value-only search, just the sign is right.
+    fn score(&mut self, board: Board<W>, search: &mut Search) -> Result<ScoreOf<W>> {
+        match self {
+            Self::Gravity(gravity) => gravity.score(board, search),
+            Self::General(general) => general.score(board, search),
+        }
+    }
+}
+
+impl<W: Width> Auto for Method<W> {
+    fn wins_by(
         &mut self,
-        board: Board,
-        (attacker, last): (Player, usize),
+        position: Position,
+        attacker: Player,
+        last: usize,
         progress: &dyn Progress,
     ) -> Result<bool> {
-        let (game, budget) = (self.game, Budget::new(None, None, progress));
-        let search = &mut Search::new(&budget, true);
-        if let Method::General(general) = &mut self.method
-            && stones_only_help(game)
+        let (game, board, budget) =
+            (position.game(), position.board_at(), Budget::new(None, None, progress));
+        let search = &mut Search::new(&budget, true).of_game(game);
+        if let Self::General(general) = self
+            && game.rules().stones_only_help()
             && !matches!(game.glance(board), Glance::Known(_))
         {
             return general.wins_by(WinQuestion { board, attacker, last }, search);
@@ -75,26 +114,28 @@ impl Auto {
         Ok(score >= Score::win_on(last))
     }
 
-    /// A move that keeps a win, perhaps not the quickest, if one is known or takes only a moment.
-    pub(super) fn known_winning_move(&self, board: Board) -> Result<Option<usize>> {
-        let Method::General(general) = &self.method else { return Ok(None) };
-        let is_quiet = self.game.glance(board) == Glance::Quiet;
-        let Some(proof_numbers) = general.proof_numbers.as_ref().filter(|_| is_quiet) else {
+    fn known_move(&mut self, position: Position) -> Result<Option<usize>> {
+        let (Self::General(general), board) = (self, position.board_at()) else { return Ok(None) };
+        let budget = Budget::new(None, None, &());
+        let search = &mut Search::new(&budget, true);
+        let (game, mover) = (position.game(), position.to_move());
+        let may_know = game.glance(board) == Glance::Quiet && game.rules().stones_only_help();
+        let Some(proof_numbers) = general.proof_numbers.as_ref().filter(|_| may_know) else {
             return Ok(None);
         };
-        let budget = Budget::new(None, None, &());
-        let found = Turn::take(&mut Search::new(&budget, true), u64::MAX, |turn| {
-            proof_numbers.known_move(board, self.game.mover(board), turn)
-        })?;
+        let found =
+            Turn::take(search, u64::MAX, |turn| proof_numbers.known_move(board, mover, turn))?;
         Ok(found.flatten())
     }
 
-    /// For a value-only search, just the sign is right.
-    fn score(&mut self, board: Board, search: &mut Search) -> Result<Score> {
-        match &mut self.method {
-            Method::Gravity(gravity) => gravity.score(board, search),
-            Method::General(general) => general.score(board, search),
-        }
+    fn prove(
+        &mut self,
+        position: Position,
+        file: ProofFile,
+        room: u64,
+        search: Search,
+    ) -> Result<Proved> {
+        proving::prove(self, position, file, room, search)
     }
 }
 
@@ -112,21 +153,16 @@ fn with_best_instructions<T>(level: Level, work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Whether one more stone never hurts its owner, on which every shortcut here rests.
-fn stones_only_help(game: Game) -> bool {
-    !game.rules().misere && game.rules().is_order_free()
-}
-
-impl Strategy for Auto {
+impl<W: Width> Strategy for Method<W> {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        let score = self.score(position.board(), search)?;
+        let score = self.score(position.board_at(), search)?;
         Ok(search.proof(position, score))
     }
 
     fn memory(&self) -> usize {
-        match &self.method {
-            Method::Gravity(gravity) => gravity.memory(),
-            Method::General(general) => general.memory(),
+        match self {
+            Self::Gravity(gravity) => gravity.memory(),
+            Self::General(general) => general.memory(),
         }
     }
 }

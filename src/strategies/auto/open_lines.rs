@@ -1,16 +1,23 @@
 //! A position as one player sees it: the cells that each of its open lines still needs.
 
-use crate::game::{Board, Cells, Game, Player};
+use crate::game::{Board, Cells, Game, Player, Width};
 
 /// One in the fixed-point numbers that measure potential.
 const ONE: u64 = 1 << 40;
 
 /// The empty cells of a line on which the opponent has no stone.
 #[derive(Clone, Copy)]
-pub(super) struct OpenLine {
-    pub cells: Cells,
+pub(super) struct OpenLine<W: Width> {
+    pub cells: Cells<W>,
     /// How many they are.
     pub count: usize,
+}
+
+/// What a position with so many open lines counts as. On a large board there can be thousands, and a
+/// limit of nodes should still be one of time.
+#[inline(always)]
+pub(super) fn nodes_for<W: Width>(lines: usize) -> u64 {
+    if W::IS_WIDE { 1 + lines as u64 / 16 } else { 1 }
 }
 
 /// `2^-count`, rounded up.
@@ -29,7 +36,9 @@ pub(super) fn lack_potential(counts: impl Iterator<Item = usize>, is_to_move: bo
 
 /// If a player whose open lines lack these `pairs` of cells has a move that makes two threats at
 /// once: the cells on which one stone of the opponent prevents all such moves.
-pub(super) fn fork_defences(pairs: impl Iterator<Item = Cells> + Clone) -> Option<Cells> {
+pub(super) fn fork_defences<W: Width>(
+    pairs: impl Iterator<Item = Cells<W>> + Clone,
+) -> Option<Cells<W>> {
     let (_, twice) = pairs
         .clone()
         .fold((Cells::NONE, Cells::NONE), |(once, twice), pair| (once | pair, twice | once & pair));
@@ -46,16 +55,16 @@ pub(super) fn fork_defences(pairs: impl Iterator<Item = Cells> + Clone) -> Optio
 }
 
 #[derive(Clone, Default)]
-pub(super) struct OpenLines(pub Vec<OpenLine>);
+pub(super) struct OpenLines<W: Width>(pub Vec<OpenLine<W>>);
 
-impl OpenLines {
+impl<W: Width> OpenLines<W> {
     /// The lines that `player` could finish with at most `stones` more.
-    pub fn of(game: Game, board: Board, player: Player, stones: usize) -> Self {
-        let lines = game.lines_of(player);
-        let open = lines.iter().filter(|line| !line.cells.meets(board.of(player.opponent())));
-        let needs = open
-            .map(|line| line.cells - board.of(player))
-            .map(|cells| OpenLine { cells, count: cells.len() });
+    pub fn of(game: Game, board: Board<W>, player: Player, stones: usize) -> Self {
+        let lines = W::sets(game).lines_of(player);
+        let (own, other) = (board.of(player), board.of(player.opponent()));
+        let open = lines.iter().filter(|line| !line.cells.meets(other) && !line.guards.meets(own));
+        let needs =
+            open.map(|line| line.cells - own).map(|cells| OpenLine { cells, count: cells.len() });
         Self(needs.filter(|need| need.count <= stones).collect())
     }
 
@@ -74,7 +83,7 @@ impl OpenLines {
 
     /// Writes every need and steps over the kept ones, since a branch would be a coin toss.
     #[inline(always)]
-    fn filter_map(&self, change: impl Fn(OpenLine) -> (OpenLine, bool)) -> Self {
+    fn filter_map(&self, change: impl Fn(OpenLine<W>) -> (OpenLine<W>, bool)) -> Self {
         let (mut needs, mut kept) = (self.0.clone(), 0);
         for &need in &self.0 {
             let (need, is_kept) = change(need);
@@ -86,7 +95,7 @@ impl OpenLines {
     }
 
     /// The cells of the lines that need exactly `count`.
-    pub fn lacking(&self, count: usize) -> Cells {
+    pub fn lacking(&self, count: usize) -> Cells<W> {
         self.0.iter().fold(Cells::NONE, |cells, need| {
             cells | if need.count == count { need.cells } else { Cells::NONE }
         })
@@ -98,7 +107,7 @@ impl OpenLines {
     }
 
     /// As [`fork_defences`].
-    pub fn fork_defences(&self) -> Option<Cells> {
+    pub fn fork_defences(&self) -> Option<Cells<W>> {
         fork_defences(self.0.iter().filter(|need| need.count == 2).map(|need| need.cells))
     }
 }

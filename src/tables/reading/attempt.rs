@@ -8,7 +8,7 @@ use super::marks::Marks;
 use super::order::CellOrder;
 use super::record::Record;
 use super::schema::{Mover, Reading, Schema};
-use crate::game::{Board, Cells, RowsFrom};
+use crate::game::{Board, Cells, RowsFrom, Wide, Width};
 use crate::support::error::Result;
 
 /// Shorter lists of moves could be any small numbers.
@@ -18,7 +18,7 @@ pub(super) struct Attempt {
     pub schema: Schema,
     pub naming: Naming,
     /// For each record that was tried, its board: that of a game which X began, if it is reachable.
-    pub boards: Vec<Option<Board>>,
+    pub boards: Vec<Option<Board<Wide>>>,
     /// The records that are rows, those of them with a board, and those whose board can arise.
     pub rows: usize,
     pub readable: usize,
@@ -58,7 +58,7 @@ impl Attempt {
             rows += usize::from(is_row);
             reachable += usize::from(matches!(reading, Reading::Reachable { .. } | Reading::Open));
             boards.push(match reading {
-                Reading::Reachable { position, swapped: true } => Some(position.board()),
+                Reading::Reachable { position, swapped: true } => Some(position.wide()),
                 _ => shown,
             });
         }
@@ -74,7 +74,7 @@ impl Attempt {
     /// Stray numbers, blanks and dashes can pass for a board, so of those it takes more.
     fn is_more_than_chance(&self, hints: &Hints) -> bool {
         let Self { schema, rows, readable, .. } = self;
-        let played = |board: &Board| (board.occupied() & schema.game.all()).len();
+        let played = |board: &Board<Wide>| (board.occupied() & Wide::sets(schema.game).open).len();
         let Some(longest) = self.boards.iter().flatten().map(played).max() else { return false };
         let is_named = self.naming == Naming::Board;
         let Some(marks) = schema.decoder.marks() else {
@@ -104,15 +104,15 @@ impl Attempt {
         *width == 1 && pitch > 1 && cells.len() <= game.columns() && self.rows >= fewest_rows
     }
 
-    fn cells_with_stones(&self) -> Cells {
+    fn cells_with_stones(&self) -> Cells<Wide> {
         let all = self.boards.iter().flatten().fold(Cells::NONE, |all, it| all | it.occupied());
-        all & self.schema.game.all()
+        all & Wide::sets(self.schema.game).open
     }
 
     /// `longest` is the most moves of any row.
     fn are_surely_moves(&self, longest: usize) -> bool {
         let (game, boards) = (self.schema.game, || self.boards.iter().flatten());
-        let played = |board: &Board| board.occupied() & game.all();
+        let played = |board: &Board<Wide>| board.occupied() & Wide::sets(game).open;
         // An empty field is the start, so a column of them would be legal throughout.
         let with_moves = boards().filter(|board| !played(board).is_empty()).count();
         // Under gravity the three marks of a smaller board are legal too, as three columns, and so
@@ -149,8 +149,9 @@ impl Attempt {
 
     /// The place of the first record to which `other` gives another board.
     pub fn first_difference(&self, other: &Self) -> Option<usize> {
-        let differ =
-            |(a, b): (&Option<Board>, &Option<Board>)| a.zip(*b).is_some_and(|(a, b)| a != b);
+        let differ = |(a, b): (&Option<Board<Wide>>, &Option<Board<Wide>>)| {
+            a.zip(*b).is_some_and(|(a, b)| a != b)
+        };
         self.boards.iter().zip(&other.boards).position(differ)
     }
 

@@ -196,7 +196,7 @@ fn own_marks(excerpt: &Excerpt, columns: &[usize]) -> Vec<Marks> {
         };
         marks.into_iter().flatten().for_each(|mark| *counts.entry(mark).or_default() += 1);
     }
-    counts.retain(|mark, _| mark != "#" || excerpt.game.blocked() == 0);
+    counts.retain(|mark, _| mark != "#" || !excerpt.game.has_blocked_cells());
     match &commonest(counts)[..] {
         [a, b, c] => Marks::arrangements([a, b, c]).collect(),
         _ => Vec::new(),

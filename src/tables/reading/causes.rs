@@ -11,7 +11,7 @@ use super::input::Input;
 use super::parting::rows_of;
 use super::record::Record;
 use super::schema::{Reading, Schema};
-use crate::game::{Board, Choice, MoveStyle};
+use crate::game::{Board, Choice, MoveStyle, Wide};
 use crate::support::error::{Error, Result, quoted};
 use crate::support::setting::Setting;
 
@@ -20,7 +20,7 @@ impl Attempt {
     pub fn likely_cause(&self, excerpt: &Excerpt) -> Doubt {
         let Self { schema, rows, readable, reachable, .. } = self;
         let are_invalid = rows - readable > readable - reachable;
-        let is_uneven = |board: &&Board| board.x.len().abs_diff(board.o.len()) > 1;
+        let is_uneven = |board: &&Board<Wide>| board.x.len().abs_diff(board.o.len()) > 1;
         let cause = match 2 * self.boards.iter().flatten().filter(is_uneven).count() >= *readable {
             true if !are_invalid => "the numbers of stones fit no game",
             _ => "they may be written otherwise, or be of another game",

@@ -3,7 +3,7 @@
 use super::marks::{self, Marks};
 use super::order::CellOrder;
 use super::parting::Expected;
-use crate::game::{Board, Game, Notation, Player};
+use crate::game::{Board, Cells, Game, Notation, Player, Wide};
 
 /// In bytes, with notes on its moves. Longer prose is not worth a try in each notation.
 const LONGEST_GAME: usize = 1 << 14;
@@ -31,7 +31,7 @@ pub(super) struct Listing {
 
 impl Decoder {
     /// The stones that `fields` show, with those of any set-up.
-    pub fn board(&self, game: Game, fields: &[&str]) -> Option<Board> {
+    pub fn board(&self, game: Game, fields: &[&str]) -> Option<Board<Wide>> {
         match (self, fields) {
             (Self::Cells(listing), _) if fields.len() == listing.len(game) => {
                 listing.board(game, fields)
@@ -43,7 +43,7 @@ impl Decoder {
             (&Self::Moves { notation, has_letters }, _) => {
                 let position =
                     notation.replay(game, &joined_moves(fields, notation)?, has_letters)?;
-                Some(game.with_setup(position.board()))
+                Some(game.with_setup(position.wide()))
             }
         }
     }
@@ -78,7 +78,7 @@ impl Listing {
         }
     }
 
-    fn board(&self, game: Game, marks: &[&str]) -> Option<Board> {
+    fn board(&self, game: Game, marks: &[&str]) -> Option<Board<Wide>> {
         let (cells, channels) = (game.cells(), self.marks.channels());
         let bit = |place: usize, channel: usize| {
             let at =
@@ -89,7 +89,12 @@ impl Listing {
                 _ => None,
             }
         };
-        (0..cells).try_fold(Board::EMPTY, |board, place| {
+        let mut stones = [Cells::<Wide>::NONE; 2];
+        #[allow(
+            clippy::needless_range_loop,
+            reason = "with several channels, a place has several marks"
+        )]
+        for place in 0..cells {
             let stone = if channels == 1 {
                 self.marks.read(marks[place], place)
             } else {
@@ -99,12 +104,13 @@ impl Listing {
             };
             let cell = self.order.cell(game, place);
             match stone {
-                Some(Some(player)) => Some(board.with(player, cell)),
+                Some(Some(player)) => stones[player as usize].0.set_bit(cell, true),
                 // The game says which cells are blocked, so any mark will do for them.
-                None if game.blocked() >> cell & 1 == 0 => None,
-                _ => Some(board),
+                None if !game.is_blocked(cell) => return None,
+                _ => {}
             }
-        })
+        }
+        Some(Board { x: stones[0], o: stones[1] })
     }
 }
 

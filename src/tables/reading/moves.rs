@@ -9,7 +9,7 @@ use super::record::Record;
 use super::schema::{Reading, Schema};
 use super::table::PositionTable;
 use super::wording;
-use crate::game::{Cells, Choice, Game, MoveStyle, Notation, Position, RowsFrom};
+use crate::game::{Cells, Choice, Game, MoveStyle, Notation, Position, RowsFrom, Wide};
 use crate::support::error::{Result, quoted};
 use crate::support::setting::Setting;
 
@@ -58,7 +58,7 @@ impl MoveColumn {
     }
 
     /// The one of `cells` that the row's move names.
-    pub(super) fn among(self, game: Game, cells: Cells, record: &Record) -> Option<usize> {
+    pub(super) fn among(self, game: Game, cells: Cells<Wide>, record: &Record) -> Option<usize> {
         self.notation.choice_among(game, cells, &self.text(record)).cell()
     }
 
@@ -199,7 +199,7 @@ impl PositionTable {
         };
         let rows = Vec::from_iter(self.positions(&self.schema).filter(has_a_move));
         let held = Vec::from_iter(rows.iter().filter_map(|&(row, position)| {
-            let last = game.uncovered(position.board(), position.to_move().opponent());
+            let last = game.uncovered(position.wide(), position.to_move().opponent());
             Some((row, position, moves.among(game, last, row)?))
         }));
         let is_no_chance =

@@ -4,7 +4,7 @@ use super::decoder::Decoder;
 use super::header::Header;
 use super::marks::Marks;
 use super::record::Record;
-use crate::game::{Board, Game, Player, Position};
+use crate::game::{Board, Game, Player, Position, Wide};
 use crate::support::error::Error;
 
 /// How a row tells the side to move.
@@ -28,7 +28,7 @@ pub(crate) enum Reading {
         position: Position,
         swapped: bool,
     },
-    Unreachable(Board, Error),
+    Unreachable(Board<Wide>, Error),
     Invalid,
     /// Either side could be to move.
     Open,
@@ -58,7 +58,7 @@ pub(crate) struct Schema {
 
 impl Schema {
     /// The stones that a record shows, with those of any set-up.
-    pub(super) fn board(&self, record: &Record) -> Option<Board> {
+    pub(super) fn board(&self, record: &Record) -> Option<Board<Wide>> {
         if let [column] = self.columns[..] {
             // Where a pattern finds several boards, none is picked.
             let mut boards =
@@ -98,7 +98,7 @@ impl Schema {
     }
 
     /// What a record says, given what [`Self::board`] makes of it.
-    pub(super) fn judge(&self, record: &Record, shown: Option<Board>) -> Reading {
+    pub(super) fn judge(&self, record: &Record, shown: Option<Board<Wide>>) -> Reading {
         let (game, shown) = (self.game, shown.filter(|_| !self.has_shifted(record)));
         let Some(Ok(board)) = shown.map(|shown| game.without_setup(shown)) else {
             return Reading::Invalid;
@@ -123,7 +123,7 @@ impl Schema {
     }
 
     /// The side to move is the one with which the board can arise.
-    fn with_its_own_turn(&self, board: Board, if_open: Option<Player>) -> Reading {
+    fn with_its_own_turn(&self, board: Board<Wide>, if_open: Option<Player>) -> Reading {
         let usual = self.game.mover(board);
         match [usual, usual.opponent()].map(|side| self.with_turn(board, Some(side))) {
             [as_usual @ Reading::Reachable { position, .. }, other @ Reading::Reachable { .. }] => {
@@ -139,7 +139,7 @@ impl Schema {
         }
     }
 
-    fn with_turn(&self, board: Board, to_move: Option<Player>) -> Reading {
+    fn with_turn(&self, board: Board<Wide>, to_move: Option<Player>) -> Reading {
         let game = self.game;
         let swapped = to_move.is_some_and(|side| side != game.mover(board));
         // Moves have no colours, so they give the board of a game that X began in any case.

@@ -22,7 +22,7 @@ use crate::support::tasks;
 /// Rows wait to be worked on together until they have this many bytes.
 const BATCH_BYTES: usize = 2 << 20;
 /// What a row takes besides its fields: its position, its answer and its labels.
-const BYTES_PER_ROW: usize = 256;
+const BYTES_PER_ROW: usize = 512;
 
 /// Somebody's table of positions, in any of the forms that `docs/reading.md` lists.
 ///
@@ -70,7 +70,7 @@ impl PositionTable {
     }
 
     fn of(input: Input, hints: &Hints, progress: &dyn Progress) -> Result<Self> {
-        let input = input.with_memory(hints.memory);
+        let mut input = input.with_memory(hints.memory);
         let game = hints.game.map_or_else(|| "3x3".parse(), Ok)?;
         let (Excerpt { dialect, pattern, mut sample, records, .. }, schema) =
             choose(&input, game, hints, progress)?;

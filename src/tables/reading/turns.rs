@@ -6,14 +6,14 @@ use super::moves::MoveColumn;
 use super::record::Record;
 use super::schema::{Mover, Schema};
 use super::table::PositionTable;
-use crate::game::{Cells, Choice, Player, Position};
+use crate::game::{Cells, Choice, Player, Position, Wide};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
 use crate::support::setting::Setting;
 use crate::support::tasks;
 
 /// The moves that keep the value of a position from this line, if they are found in time.
-type BestCells<'a> = &'a (dyn Fn(Position, u64) -> Result<Option<Cells>> + Sync);
+type BestCells<'a> = &'a (dyn Fn(Position, u64) -> Result<Option<Cells<Wide>>> + Sync);
 
 impl PositionTable {
     /// Fails if the table's own moves suggest that one side always has the turn. The boards alone

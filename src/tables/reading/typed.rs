@@ -27,7 +27,7 @@ pub fn read_typed_positions<E: From<Error>>(
     // The rows so far of a board that is drawn a row to a line, and the line on which it began.
     let mut drawn: Option<(usize, String)> = None;
     let is_mark =
-        |letter: &char| "xoXO.-_".contains(*letter) || *letter == '#' && game.blocked() != 0;
+        |letter: &char| "xoXO.-_".contains(*letter) || *letter == '#' && game.has_blocked_cells();
     let marks_in = |text: &str| text.chars().filter(is_mark).count();
     let is_row = |text: &str| marks_in(text) == game.columns() && !text.contains(char::is_numeric);
     let is_board =

@@ -1,7 +1,7 @@
 //! Rows as bytes.
 
 use super::{Column, Format, UNKNOWN};
-use crate::game::{Board, Game};
+use crate::game::{Board, Game, Position, Width};
 use crate::strategies::Known;
 use crate::support::text::{csv_field, for_spreadsheets, is_formula};
 
@@ -91,14 +91,20 @@ impl<'a> EncodedRows<'a> {
     pub fn words(&mut self, words: impl Iterator<Item = &'static str> + Clone) {
         self.has_gap |= words.clone().any(|word| word == UNKNOWN);
         let quote: &[u8] = if self.is_at_json_list() { b"\"" } else { b"" };
-        self.list(words, |word, bytes| bytes.extend([quote, word.as_bytes(), quote].concat()));
+        self.list(words, |word, bytes| {
+            [quote, word.as_bytes(), quote].into_iter().for_each(|it| bytes.extend_from_slice(it))
+        });
     }
 
     pub fn cells(&mut self, cells: impl Iterator<Item = usize>) {
         self.list(cells, |cell, bytes| push_small(cell as i32, bytes));
     }
 
-    pub fn board(&mut self, game: Game, board: Board) {
+    pub fn position(&mut self, position: &Position) {
+        self.field(true, |bytes| position.spell_into(bytes));
+    }
+
+    pub fn board<W: Width>(&mut self, game: Game, board: Board<W>) {
         self.field(true, |bytes| game.spell_into(board, bytes));
     }
 
@@ -177,16 +183,20 @@ impl<'a> EncodedRows<'a> {
     }
 }
 
-/// A cell, a ply or a distance has at most two digits, and `write!` would take most of the time.
-#[inline]
+/// A cell, a ply or a distance has at most three digits, and `write!` would take most of the time.
+#[inline(always)]
 fn push_small(number: i32, bytes: &mut Vec<u8>) {
-    let size = number.unsigned_abs() as u8;
-    debug_assert!(number.abs() < 100);
+    let size = number.unsigned_abs();
+    debug_assert!(size < 1000);
+    let digit = |unit: u32| b'0' + (size / unit % 10) as u8;
     if number < 0 {
         bytes.push(b'-');
     }
     if size >= 10 {
-        bytes.push(b'0' + size / 10);
+        if size >= 100 {
+            bytes.push(digit(100));
+        }
+        bytes.push(digit(10));
     }
-    bytes.push(b'0' + size % 10);
+    bytes.push(digit(1));
 }

@@ -1,41 +1,41 @@
 //! How the bundles of a position cross, and the pairs that cost Breaker nothing.
 
 use super::needs::Needs;
-use crate::game::Cells;
+use crate::game::{Cells, Width};
 use crate::strategies::auto::open_lines::fork_defences;
-use crate::strategies::auto::pairing::{MOST_PAIRS, Pairing};
+use crate::strategies::auto::pairing::Pairing;
 
 #[derive(Clone, Copy)]
-pub(super) struct Crossings {
-    pub cells: Cells,
+pub(super) struct Crossings<W: Width> {
+    pub cells: Cells<W>,
     /// The cells that lie in only one bundle.
-    pub private: Cells,
+    pub private: Cells<W>,
     /// Those that lie in three or more.
-    pub crowded: Cells,
+    pub crowded: Cells<W>,
     pub bundles: usize,
     /// The cells of the needs of two cells.
-    forcing: Cells,
+    forcing: Cells<W>,
     /// Those that lie in several such needs.
-    forking: Cells,
+    forking: Cells<W>,
 }
 
 /// The cores of the first bundles. The last place takes the overflow.
-type Cores = [Cells; MOST_PAIRS + 1];
+type Cores<W> = <W as Width>::PerPair<Cells<W>>;
 
-impl Crossings {
-    pub fn of(needs: &Needs) -> Self {
-        Self::with_cores(needs, &mut [Cells::NONE; _])
+impl<W: Width> Crossings<W> {
+    pub fn of(needs: &Needs<W>) -> Self {
+        Self::with_cores(needs, &mut W::per_pair(Cells::NONE))
     }
 
     #[inline(always)]
-    fn with_cores(needs: &Needs, cores: &mut Cores) -> Self {
+    fn with_cores(needs: &Needs<W>, cores: &mut Cores<W>) -> Self {
         let [mut once, mut twice, mut crowded, mut forcing, mut forking] = [Cells::NONE; _];
-        let (mut core, mut bundled, mut bundles) = (Cells::NONE, Cells::NONE, 0);
+        let (mut core, mut bundled, mut bundles) = (Cells::NONE, Cells::NONE, 0_usize);
         for need in needs.iter() {
             let joins = (core & need).has_several();
             bundles += usize::from(!joins);
             core = need - (need - core).only_if(joins);
-            cores[(bundles - 1).min(MOST_PAIRS)] = core;
+            cores[(bundles - 1).min(W::CELLS / 2)] = core;
             bundled = bundled.only_if(joins);
             let fresh = need - bundled;
             bundled |= need;
@@ -50,7 +50,7 @@ impl Crossings {
     }
 
     /// As [`fork_defences`].
-    pub fn fork_defences(&self, needs: &Needs) -> Option<Cells> {
+    pub fn fork_defences(&self, needs: &Needs<W>) -> Option<Cells<W>> {
         if self.forking.is_empty() {
             return None;
         }
@@ -59,22 +59,22 @@ impl Crossings {
 }
 
 /// A position with Maker to move, no threat, no fork, and no free pair left.
-pub(super) struct Reduced {
-    pub needs: Needs,
-    pub crossings: Crossings,
+pub(super) struct Reduced<W: Width> {
+    pub needs: Needs<W>,
+    pub crossings: Crossings<W>,
     /// The cells of the free pairs.
-    pub paired: Cells,
+    pub paired: Cells<W>,
     /// A pairing of what is left, if one is found.
-    pub pairing: Option<Pairing>,
+    pub pairing: Option<Pairing<W>>,
 }
 
-impl Reduced {
+impl<W: Width> Reduced<W> {
     /// Takes the free pairs, and tells `note` of each. `None` if Maker wins at a glance.
     ///
     /// Two private cells of a core are free, since Maker has no other use for them. So is a need of
     /// two cells of which one is private: Maker could have the other anyway, by making a threat.
-    pub fn of(mut needs: Needs, mut note: impl FnMut(Cells)) -> Option<Self> {
-        let (mut paired, mut cores) = (Cells::NONE, [Cells::NONE; _]);
+    pub fn of(mut needs: Needs<W>, mut note: impl FnMut(Cells<W>)) -> Option<Self> {
+        let (mut paired, mut cores) = (Cells::NONE, W::per_pair(Cells::NONE));
         loop {
             if needs.iter().any(|need| !need.has_several()) {
                 return None;
@@ -83,7 +83,8 @@ impl Reduced {
             if crossings.fork_defences(&needs).is_some() {
                 return None;
             }
-            let (cores, mut taken) = (&cores[..crossings.bundles.min(MOST_PAIRS)], Cells::NONE);
+            let (cores, mut taken) =
+                (&cores.as_ref()[..crossings.bundles.min(W::CELLS / 2)], Cells::NONE);
             for &core in cores {
                 let private = core & crossings.private;
                 if private.has_several() || private.meets(crossings.forcing) {

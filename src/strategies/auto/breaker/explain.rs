@@ -10,7 +10,7 @@ use super::guide::weigh_with_pair;
 use super::needs::Needs;
 use super::walker::{BreakerWalker, Manner, Refutations};
 use super::{Breadth, Breaker};
-use crate::game::{Board, Cells, Player};
+use crate::game::{Board, Cells, Player, Width};
 use crate::proof::{Answer, Defence, Link, Play, Writer};
 use crate::strategies::auto::open_lines::lack_potential;
 use crate::strategies::auto::turn::{Pause, Turn};
@@ -18,25 +18,25 @@ use crate::strategies::auto::weights::CellWeights;
 use crate::support::error::Error;
 
 /// A node of the proof, and the cells of its needs.
-type Written = (Link, Cells);
+type Written<W> = (Link, Cells<W>);
 
 /// The positions that one proof has nodes for, by their keys.
 #[derive(Default)]
-pub(in crate::strategies::auto) struct Explained(HashMap<Box<[u64]>, Written>);
+pub(in crate::strategies::auto) struct Explained<W: Width>(HashMap<Box<[u64]>, Written<W>>);
 
-struct Explainer<'a, 'b, 'c> {
-    walker: BreakerWalker<'a, 'b, 'c>,
-    explained: &'a mut Explained,
-    writer: &'a mut Writer,
+struct Explainer<'a, 'b, 'c, W: Width> {
+    walker: BreakerWalker<'a, 'b, 'c, W>,
+    explained: &'a mut Explained<W>,
+    writer: &'a mut Writer<W>,
 }
 
-impl Breaker {
+impl<W: Width> Breaker<W> {
     /// A node that covers a board on which `maker` is to move, and Breaker [holds](Self::holds).
     pub fn explain(
         &self,
-        (board, maker): (Board, Player),
-        explained: &mut Explained,
-        writer: &mut Writer,
+        (board, maker): (Board<W>, Player),
+        explained: &mut Explained<W>,
+        writer: &mut Writer<W>,
         turn: &mut Turn,
     ) -> Result<Link, Pause> {
         let mut explainer = Explainer { walker: BreakerWalker::new(self, turn), explained, writer };
@@ -44,14 +44,14 @@ impl Breaker {
     }
 }
 
-impl Explainer<'_, '_, '_> {
+impl<W: Width> Explainer<'_, '_, '_, W> {
     /// A node that covers `needs`, and begins with `pairs`.
     fn node(
         &mut self,
-        needs: &Needs,
-        mut pairs: Vec<Cells>,
+        needs: &Needs<W>,
+        mut pairs: Vec<Cells<W>>,
         symmetries: &[usize],
-    ) -> Result<Written, Pause> {
+    ) -> Result<Written<W>, Pause> {
         let left = pairs.iter().fold(needs.clone(), |left, &pair| left.after_pair(pair));
         let position = Reduced::of(left, |pair| pairs.push(pair)).ok_or_else(no_defence)?;
         let (defence, zone) = match &position.pairing {
@@ -67,7 +67,11 @@ impl Explainer<'_, '_, '_> {
         self.write(needs, zone, &pairs, defence)
     }
 
-    fn reduced_node(&mut self, position: &Reduced, symmetries: &[usize]) -> Result<Written, Pause> {
+    fn reduced_node(
+        &mut self,
+        position: &Reduced<W>,
+        symmetries: &[usize],
+    ) -> Result<Written<W>, Pause> {
         let (needs, breaker) = (&position.needs, self.walker.breaker);
         let key: Box<[u64]> = needs.key()[..breaker.key_words()].into();
         if let Some(&written) = self.explained.0.get(&key) {
@@ -90,10 +94,10 @@ impl Explainer<'_, '_, '_> {
 
     fn replies(
         &mut self,
-        needs: &Needs,
-        weights: &CellWeights<f32>,
+        needs: &Needs<W>,
+        weights: &CellWeights<W, f32>,
         symmetries: &[usize],
-    ) -> Result<Written, Pause> {
+    ) -> Result<Written<W>, Pause> {
         let (mut moves, mut answers) = (Refutations::new(needs.cells()), Vec::new());
         while let Some(cell) = weights.heaviest(moves.open) {
             if let Some(by) = moves.skip_if_dominated(cell, weights) {
@@ -121,11 +125,11 @@ impl Explainer<'_, '_, '_> {
     /// The node has the needs cut to `zone` and the pairs, so that it covers as much as it can.
     fn write(
         &mut self,
-        needs: &Needs,
-        zone: Cells,
-        pairs: &[Cells],
-        defence: Defence,
-    ) -> Result<Written, Pause> {
+        needs: &Needs<W>,
+        zone: Cells<W>,
+        pairs: &[Cells<W>],
+        defence: Defence<W>,
+    ) -> Result<Written<W>, Pause> {
         let zone = zone | Cells::union(pairs.iter().copied());
         let pairs = pairs.iter().filter_map(|pair| Some([pair.lowest()?, pair.highest()?]));
         let needs = needs.iter().map(|need| need & zone).collect();
@@ -134,5 +138,5 @@ impl Explainer<'_, '_, '_> {
 }
 
 fn no_defence() -> Error {
-    Error::Disagreement("Breaker's defence is not found again; this is a fault in kinrow".into())
+    Error::Disagreement("Breaker<W>'s defence is not found again; this is a fault in kinrow".into())
 }

@@ -4,7 +4,7 @@
 
 use super::bundles::{Crossings, Reduced};
 use super::needs::Needs;
-use crate::game::Cells;
+use crate::game::{Cells, Width};
 use crate::strategies::auto::weights::CellWeights;
 
 /// The weight of a need by its size. Each further cell takes it to 0.6 of that.
@@ -34,15 +34,15 @@ const fn powers(base: f32, first: f32) -> [f32; 65] {
 }
 
 #[inline(always)]
-fn weight(need: Cells, crossings: &Crossings) -> f32 {
-    BY_SIZE[need.len()]
-        * BY_PRIVATE_CELLS[(need & crossings.private).len()]
-        * BY_CROWDED_CELLS[(need & crossings.crowded).len()]
+fn weight<W: Width>(need: Cells<W>, crossings: &Crossings<W>) -> f32 {
+    BY_SIZE[need.len().min(64)]
+        * BY_PRIVATE_CELLS[(need & crossings.private).len().min(64)]
+        * BY_CROWDED_CELLS[(need & crossings.crowded).len().min(64)]
 }
 
 /// Grows with the logarithm of the size of a proof, more or less.
 #[inline(always)]
-pub(super) fn difficulty(Reduced { needs, crossings, .. }: &Reduced) -> f32 {
+pub(super) fn difficulty<W: Width>(Reduced { needs, crossings, .. }: &Reduced<W>) -> f32 {
     let (mut sum, mut core, mut heaviest) = (0.0, Cells::NONE, 0.0_f32);
     for need in needs.iter() {
         let (weight, joins) = (weight(need, crossings), (core & need).has_several());
@@ -56,7 +56,7 @@ pub(super) fn difficulty(Reduced { needs, crossings, .. }: &Reduced) -> f32 {
 }
 
 /// Whether the lines lie so thick that Breaker next to never holds.
-pub(super) fn looks_lost(difficulty: f32, crossings: &Crossings) -> bool {
+pub(super) fn looks_lost<W: Width>(difficulty: f32, crossings: &Crossings<W>) -> bool {
     difficulty > 1.2 * crossings.cells.len() as f32 + 3.0
 }
 
@@ -72,11 +72,11 @@ pub(super) fn rank_of_reply(difficulty_after: f32, cell_weight: f32) -> f32 {
 
 /// The weights of the cells. `note` is told of each need and its own weight.
 #[inline(always)]
-pub(super) fn weigh(
-    needs: &Needs,
-    crossings: &Crossings,
-    mut note: impl FnMut(Cells, f32),
-) -> CellWeights<f32> {
+pub(super) fn weigh<W: Width>(
+    needs: &Needs<W>,
+    crossings: &Crossings<W>,
+    mut note: impl FnMut(Cells<W>, f32),
+) -> CellWeights<W, f32> {
     let mut weights = CellWeights::new();
     for (place, need) in needs.iter().enumerate() {
         let overlaps =
@@ -92,10 +92,12 @@ pub(super) fn weigh(
 /// The weights of the cells, and the best pair: the two lightest cells of a core, where they stop the
 /// most and give Maker the least.
 #[inline(always)]
-pub(super) fn weigh_with_pair(position: &Reduced) -> (CellWeights<f32>, Option<Cells>) {
+pub(super) fn weigh_with_pair<W: Width>(
+    position: &Reduced<W>,
+) -> (CellWeights<W, f32>, Option<Cells<W>>) {
     // Each bundle's core and weight.
-    let mut bundles: Vec<(Cells, f32)> = Vec::with_capacity(position.crossings.bundles);
-    let add = |need: Cells, weight: f32| match bundles.last_mut() {
+    let mut bundles: Vec<(Cells<W>, f32)> = Vec::with_capacity(position.crossings.bundles);
+    let add = |need: Cells<W>, weight: f32| match bundles.last_mut() {
         Some((core, sum)) if (*core & need).has_several() => {
             (*core, *sum) = (*core & need, *sum + weight);
         }
@@ -105,7 +107,7 @@ pub(super) fn weigh_with_pair(position: &Reduced) -> (CellWeights<f32>, Option<C
     let pairs = bundles.iter().map(|&(core, weight)| {
         let orders = core.iter().map(|cell| weights.order(cell));
         let lightest = orders.fold([u64::MAX; 2], |[a, b], c| [a.min(c), b.min(a.max(c))]);
-        let [a, b] = lightest.map(|order| order as usize % 64);
+        let [a, b] = lightest.map(|order| order as usize % W::CELLS);
         (4.0 * weight - weights.of_cell[a] - weights.of_cell[b], Cells::only(a).with(b))
     });
     let best = pairs.max_by(|a, b| a.0.total_cmp(&b.0));

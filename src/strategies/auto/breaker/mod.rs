@@ -17,9 +17,9 @@ pub(super) use explain::Explained;
 use needs::{LineNeed, MOST_LINES, Needs, chained};
 use walker::{BreakerWalker, Manner};
 
-use super::wide_table::{WideKey, WideTable};
 use super::{Pause, Turn};
-use crate::game::{Board, Cells, Game, Player};
+use crate::cache::{WideKey, WideTable};
+use crate::game::{Board, Cells, Game, Player, Width};
 
 /// How many of Breaker's moves are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,20 +30,20 @@ pub(super) enum Breadth {
     Full = 2,
 }
 
-pub(super) struct Breaker {
+pub(super) struct Breaker<W: Width> {
     game: Game,
     /// Both players' lines.
-    lines: Vec<Cells>,
-    /// For positions with Maker to move: the zone and 0, or 0 and the breadth that has failed.
-    table: WideTable,
+    lines: Vec<Cells<W>>,
+    /// For positions with Maker to move: 0 and the zone, or the breadth that has failed.
+    table: WideTable<W>,
 }
 
-impl Breaker {
+impl<W: Width> Breaker<W> {
     /// With a table of at most `limit` bytes. `None` if the game has too many lines.
     pub fn new(game: Game, limit: usize) -> Option<Self> {
-        let mut lines: Vec<Cells> = Player::BOTH
+        let mut lines: Vec<Cells<W>> = Player::BOTH
             .iter()
-            .flat_map(|&side| game.lines_of(side))
+            .flat_map(|&side| W::sets(game).lines_of(side))
             .map(|line| line.cells)
             .collect();
         lines.sort_unstable();
@@ -58,7 +58,7 @@ impl Breaker {
     /// Whether it finds a way to keep `maker` from every line, from an unfinished `board`.
     pub fn holds(
         &self,
-        board: Board,
+        board: Board<W>,
         maker: Player,
         breadth: Breadth,
         turn: &mut Turn,
@@ -77,9 +77,9 @@ impl Breaker {
         self.table.bytes()
     }
 
-    fn needs(&self, board: Board, maker: Player) -> Needs {
-        let own = self.game.lines_of(maker);
-        let is_open = |cells: Cells| {
+    fn needs(&self, board: Board<W>, maker: Player) -> Needs<W> {
+        let own = W::sets(self.game).lines_of(maker);
+        let is_open = |cells: Cells<W>| {
             !cells.meets(board.of(maker.opponent()))
                 && own.binary_search_by_key(&cells, |line| line.cells).is_ok()
         };
@@ -94,15 +94,15 @@ impl Breaker {
     }
 
     fn key_words(&self) -> usize {
-        1 + self.lines.len().div_ceil(64)
+        W::CELLS / 64 + self.lines.len().div_ceil(64)
     }
 
-    fn symmetries_of(&self, board: Board) -> Vec<usize> {
+    fn symmetries_of(&self, board: Board<W>) -> Vec<usize> {
         self.game.line_symmetries().fixing(board).skip(1).collect()
     }
 
     /// Those of `symmetries` that take the needs to themselves.
-    fn keeping(&self, needs: &Needs, symmetries: &[usize]) -> Vec<usize> {
+    fn keeping(&self, needs: &Needs<W>, symmetries: &[usize]) -> Vec<usize> {
         let keeps = |&symmetry: &usize| {
             let image = |cells| self.game.line_symmetries().image_of_cells(symmetry, cells);
             image(needs.cells()) == needs.cells()

@@ -41,7 +41,7 @@ fn x_makes_a_line(
 }
 
 /// O is Breaker, and to move. It also says whether that took more than a pairing.
-fn zone_of(breaker: &Breaker, position: Position) -> Option<(Cells, bool)> {
+fn zone_of(breaker: &Breaker<u64>, position: Position) -> Option<(Cells, bool)> {
     let needs = breaker.needs(position.board(), Player::X);
     if needs.0.is_empty() {
         return Some((Cells::NONE, false));
@@ -55,7 +55,7 @@ fn zone_of(breaker: &Breaker, position: Position) -> Option<(Cells, bool)> {
 
 /// The cuts that Breaker makes at the root of a position with X to move, each with whether it
 /// alone shows that Breaker holds.
-fn first_cuts(breaker: &Breaker, board: Board) -> Vec<(&'static str, bool)> {
+fn first_cuts(breaker: &Breaker<u64>, board: Board) -> Vec<(&'static str, bool)> {
     let needs = breaker.needs(board, Player::X);
     let Some(position) = Reduced::of(needs.clone(), |_| ()) else { return Vec::new() };
     let mut cuts = Vec::new();
@@ -85,7 +85,7 @@ fn verdicts_and_zones_agree_with_maker_books() {
         let o_wins = |position| book.winner(position) == Some(Player::O);
         // A table of any size, one that is overwritten all the time, and none.
         for (limit, games) in [(1 << 30, 150), (4096, 2), (0, 2)] {
-            let breaker = Breaker::new(game, limit).unwrap();
+            let breaker = Breaker::<u64>::new(game, limit).unwrap();
             for position in positions(game, games) {
                 let board = position.board();
                 let [narrow, holds] = [Breadth::Narrow, Breadth::Full].map(|breadth| {
@@ -124,7 +124,7 @@ fn verdicts_and_zones_agree_with_maker_books() {
 fn breaker_holds_when_maker_is_given_every_cell_outside_the_zone() {
     let mut searched_zones = 0;
     for game in GAMES.map(|name| name.parse().unwrap()) {
-        let breaker = Breaker::new(game, 1 << 30).unwrap();
+        let breaker = Breaker::<u64>::new(game, 1 << 30).unwrap();
         for position in positions(game, 150).into_iter().filter(|at| at.to_move() == Player::O) {
             let zone = zone_of(&breaker, position).filter(|it| it.0.len() <= MOST_ZONE_CELLS);
             let Some((zone, was_searched)) = zone else { continue };
@@ -142,7 +142,7 @@ fn breaker_holds_when_maker_is_given_every_cell_outside_the_zone() {
 fn threads_reach_the_verdicts_of_one() {
     let (game, mut verdicts) = ("4x7k4-maker".parse().unwrap(), [0; 2]);
     for position in positions(game, 12).into_iter().filter(|at| (1..6).contains(&at.ply())) {
-        let [own, shared] = [(); 2].map(|()| Breaker::new(game, 1 << 30).unwrap());
+        let [own, shared] = [(); 2].map(|()| Breaker::<u64>::new(game, 1 << 30).unwrap());
         let (board, full) = (position.board(), Breadth::Full);
         let holds = alone(|turn| own.holds(board, Player::X, full, turn));
         assert_eq!(together(|turn| shared.holds(board, Player::X, full, turn)), holds);

@@ -6,21 +6,23 @@ use super::bundles::{Crossings, Reduced};
 use super::guide::{self, difficulty, is_worth_a_pair, looks_lost, rank_of_reply};
 use super::needs::Needs;
 use super::{Breadth, Breaker};
-use crate::game::{Cells, Game};
+use crate::cache::WideKey;
+use crate::game::{Cells, Game, Width};
 use crate::strategies::auto::open_lines::lack_potential;
 use crate::strategies::auto::weights::CellWeights;
-use crate::strategies::auto::wide_table::WideKey;
 use crate::strategies::auto::{Pause, Turn, with_best_instructions};
 
 /// Breaker's replies that are looked at one move ahead, and how many a narrow search then tries.
 const SHORT_LIST: usize = 3;
 const NARROW_REPLIES: usize = 2;
 
-/// Breaker holds within this zone, or no defence was found.
-pub(super) type ZoneIfHeld = Option<Cells>;
+type TwoSets<W> = (Cells<W>, Cells<W>);
 
-pub(super) struct BreakerWalker<'a, 'b, 'c> {
-    pub breaker: &'a Breaker,
+/// Breaker holds within this zone, or no defence was found.
+pub(super) type ZoneIfHeld<W> = Option<Cells<W>>;
+
+pub(super) struct BreakerWalker<'a, 'b, 'c, W: Width> {
+    pub breaker: &'a Breaker<W>,
     turn: &'a mut Turn<'b, 'c>,
     level: Level,
 }
@@ -38,17 +40,17 @@ impl Manner<'_> {
     pub const AFTER_PAIR: Self = Self { breadth: Breadth::Narrow, symmetries: &[] };
 }
 
-impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
-    pub fn new(breaker: &'a Breaker, turn: &'a mut Turn<'b, 'c>) -> Self {
+impl<'a, 'b, 'c, W: Width> BreakerWalker<'a, 'b, 'c, W> {
+    pub fn new(breaker: &'a Breaker<W>, turn: &'a mut Turn<'b, 'c>) -> Self {
         Self { breaker, turn, level: Level::new() }
     }
 
     /// Breaker's move, and the zone that is needed after it.
     pub fn reply(
         &mut self,
-        needs: &Needs,
+        needs: &Needs<W>,
         manner: Manner,
-    ) -> Result<Option<(usize, Cells)>, Pause> {
+    ) -> Result<Option<(usize, Cells<W>)>, Pause> {
         with_best_instructions(
             self.level,
             #[inline(always)]
@@ -60,9 +62,9 @@ impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
     #[inline(always)]
     fn try_replies(
         &mut self,
-        needs: &Needs,
+        needs: &Needs<W>,
         manner: Manner,
-    ) -> Result<Option<(usize, Cells)>, Pause> {
+    ) -> Result<Option<(usize, Cells<W>)>, Pause> {
         self.turn.visit()?;
         let threats = needs.threats();
         if let Some(block) = threats.lowest() {
@@ -107,24 +109,24 @@ impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
     }
 
     /// Maker is to move.
-    pub fn verdict(&mut self, needs: Needs, manner: Manner) -> Result<ZoneIfHeld, Pause> {
+    pub fn verdict(&mut self, needs: Needs<W>, manner: Manner) -> Result<ZoneIfHeld<W>, Pause> {
         self.turn.visit()?;
         let Some(position) = Reduced::of(needs, |_| ()) else { return Ok(None) };
         self.known(&position, manner.breadth).map_or_else(|| self.search(&position, manner), Ok)
     }
 
-    fn known(&mut self, position: &Reduced, breadth: Breadth) -> Option<ZoneIfHeld> {
+    fn known(&mut self, position: &Reduced<W>, breadth: Breadth) -> Option<ZoneIfHeld<W>> {
         if let Some(pairing) = &position.pairing {
             return Some(Some(pairing.cells() | position.paired));
         }
         let entry = self.breaker.table.get(self.breaker.key(&position.needs.key()));
         match self.turn.search.probe(entry)? {
-            [zone, 0] => Some(Some(Cells(zone) | position.paired)),
-            [_, failed_at] => (failed_at >= breadth as u64).then_some(None),
+            (0, zone) => Some(Some(zone | position.paired)),
+            (failed_at, _) => (failed_at >= breadth as u64).then_some(None),
         }
     }
 
-    fn search(&mut self, position: &Reduced, manner: Manner) -> Result<ZoneIfHeld, Pause> {
+    fn search(&mut self, position: &Reduced<W>, manner: Manner) -> Result<ZoneIfHeld<W>, Pause> {
         let (words, nodes_before) = (position.needs.key(), self.turn.nodes());
         let key = self.breaker.key(&words);
         let verdict = with_best_instructions(
@@ -132,7 +134,7 @@ impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
             #[inline(always)]
             || self.defend(position, key, manner),
         )?;
-        let entry = verdict.map_or([0, manner.breadth as u64], |zone| [zone.0, 0]);
+        let entry = verdict.map_or((manner.breadth as u64, Cells::NONE), |zone| (0, zone));
         self.breaker.table.put(key, entry, self.turn.nodes() - nodes_before);
         Ok(verdict.map(|zone| zone | position.paired))
     }
@@ -140,10 +142,10 @@ impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
     #[inline(always)]
     fn defend(
         &mut self,
-        position: &Reduced,
+        position: &Reduced<W>,
         key: WideKey,
         manner: Manner,
-    ) -> Result<ZoneIfHeld, Pause> {
+    ) -> Result<ZoneIfHeld<W>, Pause> {
         let Reduced { needs, crossings, .. } = position;
         if lack_potential(needs.iter().map(Cells::len), true) {
             return Ok(Some(crossings.cells));
@@ -188,9 +190,9 @@ impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
     #[inline(always)]
     pub fn try_pair(
         &mut self,
-        position: &Reduced,
-        pair: Option<Cells>,
-    ) -> Result<Option<(Cells, Cells)>, Pause> {
+        position: &Reduced<W>,
+        pair: Option<Cells<W>>,
+    ) -> Result<Option<TwoSets<W>>, Pause> {
         self.turn.visit()?;
         let Some(pair) = pair else { return Ok(None) };
         let Some(child) = Reduced::of(position.needs.after_pair(pair), |_| ()) else {
@@ -208,30 +210,34 @@ impl<'a, 'b, 'c> BreakerWalker<'a, 'b, 'c> {
 }
 
 /// Maker's moves in one position, as they are refuted.
-pub(super) struct Refutations {
-    all: Cells,
+pub(super) struct Refutations<W: Width> {
+    all: Cells<W>,
     /// Those that have no answer yet.
-    pub open: Cells,
+    pub open: Cells<W>,
     /// Those that a search has answered.
-    refuted: Cells,
+    refuted: Cells<W>,
     /// The cells that the answers so far rely on.
-    pub zone: Cells,
+    pub zone: Cells<W>,
 }
 
-impl Refutations {
-    pub fn new(all: Cells) -> Self {
+impl<W: Width> Refutations<W> {
+    pub fn new(all: Cells<W>) -> Self {
         Self { all, open: all, refuted: Cells::NONE, zone: Cells::NONE }
     }
 
     /// An answer to `cell` that relies on `zone` alone also answers every move outside it.
-    pub fn refute(&mut self, cell: usize, zone: Cells) {
+    pub fn refute(&mut self, cell: usize, zone: Cells<W>) {
         self.open &= zone;
         self.zone |= zone;
         self.refuted = self.refuted.with(cell);
     }
 
     /// The refuted move that stands in for `cell`, if there is one. It has to stay empty.
-    pub fn skip_if_dominated(&mut self, cell: usize, weights: &CellWeights<f32>) -> Option<usize> {
+    pub fn skip_if_dominated(
+        &mut self,
+        cell: usize,
+        weights: &CellWeights<W, f32>,
+    ) -> Option<usize> {
         let better = weights.dominating(cell, self.refuted).lowest()?;
         self.open = self.open.without(cell);
         self.zone = self.zone.with(better);

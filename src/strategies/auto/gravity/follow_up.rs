@@ -13,19 +13,19 @@
 //!
 //! A threat of the opponent on an upper cell ends its column: the cells above are never played.
 
-use super::grid::{BitGrid, Bits, union};
+use super::grid::{BitGrid, union};
 use super::stacks::Stacks;
-use crate::game::{Score, Value};
+use crate::game::{Bits, Points, Score, Value};
 
 /// Each further pair doubles the cases, and seldom do they all hold.
 const MOST_SINGLES: usize = 6;
 
 /// The most that the mover can get, if that is a draw or less. It must have several safe moves.
 #[inline(always)]
-pub(super) fn bound<B: Bits, const K: u64>(
+pub(super) fn bound<B: Bits, P: Points, const K: u64>(
     grid: &BitGrid<B, K>,
     node: &Stacks<B>,
-) -> Option<Score> {
+) -> Option<Score<P>> {
     if grid.has_even_rest(node.ply) {
         return bound_with(grid, node, grid.upper_rows);
     }
@@ -42,11 +42,11 @@ pub(super) fn bound<B: Bits, const K: u64>(
 
 /// `upper` has the upper cell of each pair, and the singles.
 #[inline(always)]
-fn bound_with<B: Bits, const K: u64>(
+fn bound_with<B: Bits, P: Points, const K: u64>(
     grid: &BitGrid<B, K>,
     node: &Stacks<B>,
     upper: B,
-) -> Option<Score> {
+) -> Option<Score<P>> {
     let in_play = grid.up_to(node.other_threats & upper) & !node.occupied();
     let singles = grid.playable(node.occupied()) & upper;
     let (own, other) = (node.own | in_play & !upper, node.other | in_play & upper & !singles);

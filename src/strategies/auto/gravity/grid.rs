@@ -7,82 +7,7 @@
 //! 0  4  8 12    floor
 //! ```
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
-
-use crate::game::{Cells, Game};
-
-/// A set of cells. With its spare bits a board may need more than 64.
-pub(super) trait Bits:
-    Copy
-    + Send
-    + Sync
-    + Ord
-    + Into<u128>
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u64, Output = Self>
-    + Shr<u64, Output = Self>
-{
-    const NONE: Self;
-    const ONE: Self;
-
-    fn len(self) -> usize;
-
-    /// The number of the lowest bit.
-    fn first(self) -> usize;
-
-    fn without_lowest(self) -> Self;
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self != Self::NONE
-    }
-
-    #[inline(always)]
-    fn lowest(self) -> Self {
-        self ^ self.without_lowest()
-    }
-
-    /// Each cell as a set of its own.
-    #[inline(always)]
-    fn each(mut self) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let cell = self.lowest();
-            self = self ^ cell;
-            cell.any().then_some(cell)
-        })
-    }
-}
-
-macro_rules! bits {
-    ($($word:ty),*) => {$(
-        impl Bits for $word {
-            const NONE: Self = 0;
-            const ONE: Self = 1;
-
-            #[inline(always)]
-            fn len(self) -> usize {
-                self.count_ones() as usize
-            }
-
-            #[inline(always)]
-            fn first(self) -> usize {
-                self.trailing_zeros() as usize
-            }
-
-            #[inline(always)]
-            fn without_lowest(self) -> Self {
-                self & self.wrapping_sub(1)
-            }
-        }
-    )*};
-}
-
-bits!(u64, u128);
+use crate::game::{Bits, Cells, Game, Width};
 
 /// `K` is the length of a line where the compiler should unroll for it, and otherwise 0.
 pub(super) struct BitGrid<B, const K: u64> {
@@ -143,7 +68,7 @@ impl<B: Bits, const K: u64> BitGrid<B, K> {
         (self.cells - ply).is_multiple_of(2)
     }
 
-    pub fn bits(&self, cells: Cells) -> B {
+    pub fn bits<W: Width>(&self, cells: Cells<W>) -> B {
         cells.iter().fold(B::NONE, |bits, cell| {
             let [_, row, column] = self.game.coordinates(cell);
             bits | B::ONE << (column as u64 * self.stride + self.stride - 2 - row as u64)

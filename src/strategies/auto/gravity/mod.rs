@@ -2,6 +2,7 @@
 
 mod follow_up;
 mod grid;
+mod memory;
 mod order;
 mod stacks;
 #[cfg(test)]
@@ -10,68 +11,82 @@ mod walker;
 
 use fearless_simd::Level;
 
-use grid::{BitGrid, Bits, bits_of};
+use grid::{BitGrid, bits_of};
+use memory::StacksCache;
 use order::MoveOrder;
 use stacks::{Settled, Stacks};
 use walker::GravityWalker;
 
 use super::Turn;
-use crate::cache::{Bounds, KEY_BITS, KeyedCache};
-use crate::game::{Board, Game, Glance, Player, Rules, Score, Value};
+use crate::cache::{BoardCache, Bounds, BoundsOf, KEY_BITS, KeyedCache};
+use crate::game::{Bits, Board, Game, Glance, Points, Rules, Score, ScoreOf, Value, Wide, Width};
 use crate::strategies::Search;
 use crate::support::error::Result;
 
 /// A question that takes fewer nodes is not worth starting threads for.
 const NODES_ALONE: u64 = 1 << 12;
 
-/// The search, whatever the width of its boards.
-pub(super) trait GravitySearch: Send {
+/// The search, however many bits its boards take.
+pub(super) trait GravitySearch<W: Width>: Send {
     /// For a value-only search, just the sign is right.
-    fn score(&mut self, board: Board, search: &mut Search) -> Result<Score>;
+    fn score(&mut self, board: Board<W>, search: &mut Search) -> Result<ScoreOf<W>>;
 
     fn memory(&self) -> usize;
 }
 
+type Chosen<W> = Result<Option<Box<dyn GravitySearch<W>>>>;
+
 /// Whether gravity is the only rule of `game`, since the lines and cuts here allow for no other.
-/// Only a single row of over 55 cells is too wide for a key.
-pub(super) fn suits(game: Game) -> bool {
+fn suits(game: Game) -> bool {
     game.is_built_in()
         && game.rules() == Rules { gravity: true, ..Rules::default() }
-        && !game.lines_of(Player::X).is_empty()
-        && bits_of(game) <= KEY_BITS
+        && game.k() <= game.rows().max(game.columns())
 }
 
-/// For a game that it [`suits`], with a cache of at most `memory` bytes.
-pub(super) fn search_for(game: Game, memory: usize) -> Result<Box<dyn GravitySearch>> {
-    Ok(match (bits_of(game), game.k()) {
-        (..=64, 4) => Box::new(Gravity::<u64, 4>::new(game, memory)?),
-        (..=64, _) => Box::new(Gravity::<u64, 0>::new(game, memory)?),
-        _ => Box::new(Gravity::<u128, 0>::new(game, memory)?),
-    })
+/// With a cache of at most `memory` bytes. Only a single row of over 55 cells is too wide for a key.
+pub(super) fn for_small(game: Game, memory: usize) -> Chosen<u64> {
+    Ok(Some(match (bits_of(game), game.k()) {
+        (bits, _) if bits > KEY_BITS || !suits(game) => return Ok(None),
+        (..=64, 4) => Box::new(Gravity::<u64, KeyedCache, 4>::new(game, memory)?),
+        (..=64, _) => Box::new(Gravity::<u64, KeyedCache, 0>::new(game, memory)?),
+        _ => Box::new(Gravity::<u128, KeyedCache, 0>::new(game, memory)?),
+    }))
 }
 
-struct Gravity<B, const K: u64> {
+pub(super) fn for_large(game: Game, memory: usize) -> Chosen<Wide> {
+    Ok(Some(match bits_of(game) {
+        bits if bits > Wide::CELLS || !suits(game) => return Ok(None),
+        ..=128 => Box::new(Gravity::<u128, BoardCache, 0>::new(game, memory)?),
+        _ => Box::new(Gravity::<Wide, BoardCache, 0>::new(game, memory)?),
+    }))
+}
+
+struct Gravity<B, C, const K: u64> {
     grid: BitGrid<B, K>,
-    cache: KeyedCache,
+    cache: C,
     order: MoveOrder,
     level: Level,
 }
 
-impl<B: Bits, const K: u64> Gravity<B, K> {
+impl<B: Bits, C: StacksCache, const K: u64> Gravity<B, C, K> {
     fn new(game: Game, memory: usize) -> Result<Self> {
-        let grid = BitGrid::new(game);
-        let (cache, order) = (KeyedCache::new(memory)?, MoveOrder::new(&grid));
-        Ok(Self { grid, cache, order, level: Level::new() })
+        let (grid, cache) = (BitGrid::new(game), C::within(bits_of(game), memory)?);
+        Ok(Self {
+            order: MoveOrder::new::<C::Width, B, K>(&grid),
+            grid,
+            cache,
+            level: Level::new(),
+        })
     }
 
     /// Closes in on the score of a position with several safe moves.
-    fn converge(&mut self, node: &Stacks<B>, search: &mut Search) -> Result<Score> {
+    fn converge(&mut self, node: &Stacks<B>, search: &mut Search) -> Result<ScoreOf<C::Width>> {
         let (least, most) = search.window();
-        let is_open = |known: Bounds| known.lower.max(least) < known.upper.min(most);
+        let is_open = |known: BoundsOf<C::Width>| known.lower.max(least) < known.upper.min(most);
         let mut known = node.evident_bounds(&self.grid);
         // Asking for an early end is cheap, and where there is one it saves a search to the last ply.
         // The more cells are empty, the more nodes that is worth.
-        let last_node = search.counts.nodes + (1 << ((self.grid.cells - node.ply) * 3 / 8));
+        let last_node = search.counts.nodes + (1 << ((self.grid.cells - node.ply) * 3 / 8).min(32));
         for end in (node.ply + 3..self.grid.cells).step_by(4) {
             for beta in [Score::win_on(end), Score::loss_on(end + 2)] {
                 let is_wanted = is_open(known) && known.decide(beta).is_none();
@@ -89,10 +104,15 @@ impl<B: Bits, const K: u64> Gravity<B, K> {
     /// Finds out whether the score is at least `beta`.
     ///
     /// The search goes in turns, between which the cache can grow and other threads can join.
-    fn test(&mut self, node: &Stacks<B>, beta: Score, search: &mut Search) -> Result<Bounds> {
+    fn test(
+        &mut self,
+        node: &Stacks<B>,
+        beta: ScoreOf<C::Width>,
+        search: &mut Search,
+    ) -> Result<BoundsOf<C::Width>> {
         let first_node = search.counts.nodes;
         loop {
-            let (nodes_before, room) = (search.counts.nodes, self.cache.room());
+            let (nodes_before, room) = (search.counts.nodes, self.cache.room_after(0));
             let Self { ref grid, ref cache, ref order, level } = *self;
             let walk = |turn: &mut Turn| {
                 let branches = Vec::with_capacity(grid.cells);
@@ -104,27 +124,27 @@ impl<B: Bits, const K: u64> Gravity<B, K> {
             } else {
                 Turn::take(search, if threads > 1 { room.min(NODES_ALONE) } else { room }, walk)
             };
-            self.cache.make_room_after(search.counts.nodes - nodes_before);
+            self.cache.room_after(search.counts.nodes - nodes_before);
             if let Some(score) = found? {
-                return Ok(Bounds::found(score, Score(beta.0 - 1), beta));
+                return Ok(Bounds::found(score, beta.plus(-1), beta));
             }
         }
     }
 }
 
 /// First the value. Then, since most games last nearly to the end, a point near the slowest score.
-fn next_question(Bounds { lower, upper }: Bounds) -> Score {
-    let inward = (upper.0.abs_diff(lower.0) / 3) as i8;
+fn next_question<P: Points>(Bounds { lower, upper }: Bounds<P>) -> Score<P> {
+    let inward = (upper.0.into() - lower.0.into()) / 3;
     match (lower.value(), upper.value()) {
-        (Value::Win, _) => Score(lower.0 + 1 + inward),
-        (_, Value::Loss) => Score(upper.0 - inward),
+        (Value::Win, _) => lower.plus(1 + inward),
+        (_, Value::Loss) => upper.plus(-inward),
         (_, Value::Draw) => Score::DRAW,
-        (_, Value::Win) => Score(1),
+        (_, Value::Win) => Score::DRAW.plus(1),
     }
 }
 
-impl<B: Bits, const K: u64> GravitySearch for Gravity<B, K> {
-    fn score(&mut self, board: Board, search: &mut Search) -> Result<Score> {
+impl<B: Bits, C: StacksCache, const K: u64> GravitySearch<C::Width> for Gravity<B, C, K> {
+    fn score(&mut self, board: Board<C::Width>, search: &mut Search) -> Result<ScoreOf<C::Width>> {
         search.visit()?;
         if let Glance::Known(score) = self.grid.game.glance(board) {
             return Ok(score);

@@ -3,21 +3,21 @@
 //! The weights were fitted to the node counts of middle games of Connect Four. They favour moves
 //! that are likely to succeed, and also moves whose failure is cheap to find out.
 
-use super::grid::{BitGrid, Bits};
+use super::grid::BitGrid;
 use super::stacks::Stacks;
-use crate::game::{Cells, Player};
+use crate::game::{Bits, Cells, Player, Wide, Width};
 
 pub(super) struct MoveOrder {
     /// By the number of a cell's bit.
-    lines_through: [u8; 128],
+    lines_through: [u8; Wide::CELLS],
 }
 
 impl MoveOrder {
-    pub fn new<B: Bits, const K: u64>(grid: &BitGrid<B, K>) -> Self {
-        let mut lines_through = [0; 128];
+    pub fn new<W: Width, B: Bits, const K: u64>(grid: &BitGrid<B, K>) -> Self {
+        let mut lines_through = [0; _];
         for cell in 0..grid.cells {
-            lines_through[grid.bits(Cells::NONE.with(cell)).first()] =
-                grid.game.lines_through_of(Player::X, cell).len() as u8;
+            lines_through[grid.bits(Cells::<W>::only(cell)).first()] =
+                W::sets(grid.game).lines_through_of(Player::X, cell).len() as u8;
         }
         Self { lines_through }
     }
@@ -48,7 +48,7 @@ impl MoveOrder {
             - 30 * count(other & !own_rows)
             + 20 * count(own & playable << 1)
             - 40 * count(node.own_threats & cell << 1)
-            + 10 * i32::from(self.lines_through[cell.first() % 128])
+            + 10 * i32::from(self.lines_through[cell.first() % Wide::CELLS])
             + 30 * i32::from(moves_again)
             - 10 * count(next.safe_moves(grid))
             - 6 * count(playable & grid.upper_rows);

@@ -1,9 +1,9 @@
 //! A position as the search holds it: its threats, the moves worth trying, and its key.
 
 use super::follow_up;
-use super::grid::{BitGrid, Bits};
+use super::grid::BitGrid;
 use crate::cache::{Bounds, KEY_BITS};
-use crate::game::{Board, Score};
+use crate::game::{Bits, Board, Points, Score, Width};
 
 /// The columns of stones of a position whose mover cannot win at once.
 #[derive(Clone, Copy)]
@@ -17,15 +17,15 @@ pub(super) struct Stacks<B> {
 }
 
 /// Where the forced moves from a position lead.
-pub(super) enum Settled<B> {
+pub(super) enum Settled<B, P> {
     /// To the end, with this score for the mover of the first position.
-    Over(Score),
+    Over(Score<P>),
     /// To a position with several safe moves.
     Choice(Stacks<B>),
 }
 
 impl<B: Bits> Stacks<B> {
-    pub fn new<const K: u64>(grid: &BitGrid<B, K>, board: Board) -> Self {
+    pub fn new<W: Width, const K: u64>(grid: &BitGrid<B, K>, board: Board<W>) -> Self {
         let mover = grid.game.mover(board);
         let [own, other] = [mover, mover.opponent()].map(|p| grid.bits(board.of(p)));
         let threats = |stones| grid.completing(stones) & !(own | other);
@@ -45,7 +45,7 @@ impl<B: Bits> Stacks<B> {
 
     /// What is known without search. The position must have several safe moves.
     #[inline(always)]
-    pub fn evident_bounds<const K: u64>(&self, grid: &BitGrid<B, K>) -> Bounds {
+    pub fn evident_bounds<P: Points, const K: u64>(&self, grid: &BitGrid<B, K>) -> Bounds<P> {
         let win_on = |ply| if ply <= grid.cells { Score::win_on(ply) } else { Score::DRAW };
         let upper = follow_up::bound(grid, self).unwrap_or(win_on(self.ply + 3));
         Bounds { lower: -win_on(self.ply + 4), upper }
@@ -75,7 +75,7 @@ impl<B: Bits> Stacks<B> {
 
     /// Plays on for as long as there is just one safe move.
     #[inline(always)]
-    pub fn settled<const K: u64>(mut self, grid: &BitGrid<B, K>) -> Settled<B> {
+    pub fn settled<P: Points, const K: u64>(mut self, grid: &BitGrid<B, K>) -> Settled<B, P> {
         let first_ply = self.ply;
         loop {
             let moves = self.safe_moves(grid);
@@ -94,9 +94,9 @@ impl<B: Bits> Stacks<B> {
 
     /// Equal only for positions with the same score. The position must have several safe moves.
     #[inline(always)]
-    pub fn key<const K: u64>(&self, grid: &BitGrid<B, K>) -> u128 {
+    pub fn key<const K: u64>(&self, grid: &BitGrid<B, K>) -> [B; 2] {
         let playable = grid.playable(self.occupied());
-        let [mut high, mut low] = if 2 * grid.width <= KEY_BITS {
+        let key @ [high, low] = if 2 * grid.width <= KEY_BITS {
             // No stone is in both sets and no threat is playable, so the heights can be read off.
             let [own, other] = self.what_matters(grid);
             [own | playable, other | playable]
@@ -106,9 +106,10 @@ impl<B: Bits> Stacks<B> {
         };
         // Later, a search seldom meets both a position and its mirror image.
         if 3 * self.ply < grid.cells {
-            [high, low] = [high, low].min([grid.mirrored(high), grid.mirrored(low)]);
+            key.min([grid.mirrored(high), grid.mirrored(low)])
+        } else {
+            key
         }
-        high.into() << (KEY_BITS / 2) | low.into()
     }
 
     /// For the mover and the opponent: the threats, and the stones on other lines that may yet decide

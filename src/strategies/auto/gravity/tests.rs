@@ -5,9 +5,9 @@
 use std::collections::HashMap;
 
 use super::follow_up;
-use super::grid::{BitGrid, Bits, union};
+use super::grid::{BitGrid, union};
 use super::stacks::Stacks;
-use crate::game::{Board, Cells, Game, Glance, Score};
+use crate::game::{Bits, Board, Cells, Game, Glance, Score};
 use crate::strategies::auto::fixtures::{Reached, WholeBook};
 
 /// The kinds that [`note_bounding_cuts`] and [`merging_cut`] name.
@@ -86,7 +86,11 @@ fn merging_cut<B: Bits, const K: u64>(
 }
 
 /// Checks that the bounds hold, and that equal keys have equal scores.
-fn check<B: Bits, const K: u64>(game: Game, scores: HashMap<Board, Score>, reached: &mut Reached) {
+fn check<B: Bits + std::hash::Hash, const K: u64>(
+    game: Game,
+    scores: HashMap<Board, Score>,
+    reached: &mut Reached,
+) {
     let (grid, mut by_key) = (BitGrid::<B, K>::new(game), HashMap::new());
     let mut scores = Vec::from_iter(scores);
     scores.sort_by_key(|(board, _)| (board.x.0, board.o.0));

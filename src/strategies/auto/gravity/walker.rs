@@ -5,11 +5,12 @@
 
 use fearless_simd::Level;
 
-use super::grid::{BitGrid, Bits};
+use super::grid::BitGrid;
+use super::memory::StacksCache;
 use super::order::MoveOrder;
 use super::stacks::{Settled, Stacks};
-use crate::cache::{Bounds, Keyed, KeyedCache};
-use crate::game::Score;
+use crate::cache::Bounds;
+use crate::game::{Bits, Points, Score, ScoreOf};
 use crate::strategies::auto::{Pause, Turn, with_best_instructions};
 
 /// With fewer empty cells, a search is over before another thread could avoid it.
@@ -20,27 +21,31 @@ const PUT_OFF: i32 = i32::MIN;
 
 /// A move, and the next position with a choice that it leads to.
 #[derive(Clone, Copy)]
-pub(super) struct OpenMove<B> {
+pub(super) struct OpenMove<B, Key> {
     cell: B,
     node: Stacks<B>,
-    key: Keyed,
+    key: Key,
     promise: i32,
 }
 
-pub(super) struct GravityWalker<'a, 'b, 'c, B, const K: u64> {
+pub(super) struct GravityWalker<'a, 'b, 'c, B, C: StacksCache, const K: u64> {
     pub grid: &'a BitGrid<B, K>,
     pub level: Level,
-    pub cache: &'a KeyedCache,
+    pub cache: &'a C,
     pub order: &'a MoveOrder,
     pub turn: &'a mut Turn<'b, 'c>,
     /// The branches of all positions on the current path.
-    pub branches: Vec<OpenMove<B>>,
+    pub branches: Vec<OpenMove<B, C::Key>>,
 }
 
-impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
+impl<B: Bits, C: StacksCache, const K: u64> GravityWalker<'_, '_, '_, B, C, K> {
     /// A lower bound of at least `beta`, or an upper bound below it.
-    pub fn test_root(&mut self, node: &Stacks<B>, beta: Score) -> Result<Score, Pause> {
-        let key = Keyed::new(node.key(self.grid));
+    pub fn test_root(
+        &mut self,
+        node: &Stacks<B>,
+        beta: ScoreOf<C::Width>,
+    ) -> Result<ScoreOf<C::Width>, Pause> {
+        let key = C::key(node.key(self.grid));
         let known = self.turn.search.probe(self.cache.get(key)).unwrap_or(Bounds::UNKNOWN);
         match known.decide(beta) {
             Some(score) => Ok(score),
@@ -50,7 +55,12 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
 
     /// With AVX2 the four directions share a vector.
     #[inline(always)]
-    fn test(&mut self, node: &Stacks<B>, key: Keyed, beta: Score) -> Result<Score, Pause> {
+    fn test(
+        &mut self,
+        node: &Stacks<B>,
+        key: C::Key,
+        beta: ScoreOf<C::Width>,
+    ) -> Result<ScoreOf<C::Width>, Pause> {
         with_best_instructions(
             self.level,
             #[inline(always)]
@@ -59,7 +69,12 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, node: &Stacks<B>, key: Keyed, beta: Score) -> Result<Score, Pause> {
+    fn visit(
+        &mut self,
+        node: &Stacks<B>,
+        key: C::Key,
+        beta: ScoreOf<C::Width>,
+    ) -> Result<ScoreOf<C::Width>, Pause> {
         let (first, nodes_before) = (self.branches.len(), self.turn.nodes());
         self.turn.visit()?;
         let mut best = self.expand(node, beta);
@@ -83,7 +98,7 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
 
     /// Lists the moves that need a search, and returns the best score of the others.
     #[inline(always)]
-    fn expand(&mut self, node: &Stacks<B>, beta: Score) -> Score {
+    fn expand(&mut self, node: &Stacks<B>, beta: ScoreOf<C::Width>) -> ScoreOf<C::Width> {
         let (grid, mut best) = (self.grid, Score::WORST);
         for cell in node.safe_moves(grid).each() {
             let decided = match node.after(grid, cell).settled(grid) {
@@ -92,7 +107,7 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
                     let known = seen_from(node, &next, next.evident_bounds(grid));
                     let decided = known.decide(beta);
                     if decided.is_none() {
-                        let key = Keyed::new(next.key(grid));
+                        let key = C::key(next.key(grid));
                         self.cache.prefetch(key);
                         self.branches.push(OpenMove { cell, node: next, key, promise: 0 });
                     }
@@ -109,7 +124,12 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
 
     /// Drops the branches that the cache decides, and returns the best of their scores.
     #[inline(always)]
-    fn look_up(&mut self, node: &Stacks<B>, first: usize, beta: Score) -> Score {
+    fn look_up(
+        &mut self,
+        node: &Stacks<B>,
+        first: usize,
+        beta: ScoreOf<C::Width>,
+    ) -> ScoreOf<C::Width> {
         let mut best = Score::WORST;
         for place in (first..self.branches.len()).rev() {
             let branch = &mut self.branches[place];
@@ -128,7 +148,12 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
 
     /// Searches the branches, the most promising first, until one reaches `beta`.
     #[inline(always)]
-    fn descend(&mut self, node: &Stacks<B>, first: usize, beta: Score) -> Result<Score, Pause> {
+    fn descend(
+        &mut self,
+        node: &Stacks<B>,
+        first: usize,
+        beta: ScoreOf<C::Width>,
+    ) -> Result<ScoreOf<C::Width>, Pause> {
         let claims = self.turn.claims.only_if(self.grid.cells - node.ply >= LEAST_CELLS_TO_CLAIM);
         let (mut best, mut place) = (Score::WORST, first);
         while best < beta && place < self.branches.len() {
@@ -140,14 +165,14 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
                 Some(score) => score,
                 None => {
                     let can_wait = place > first && promise > PUT_OFF;
-                    let Some(_claim) = claims.claim(|| key.hash(), can_wait) else {
+                    let Some(_claim) = claims.claim(|| C::hash(key), can_wait) else {
                         self.branches[place].promise = PUT_OFF;
                         continue;
                     };
                     if node.has_mover_of(&next) {
                         self.test(&next, key, beta)?
                     } else {
-                        -self.test(&next, key, Score(1 - beta.0))?
+                        -self.test(&next, key, (-beta).plus(1))?
                     }
                 }
             };
@@ -158,7 +183,7 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
 
     /// Swaps the most promising branch from `place` on into that place.
     #[inline(always)]
-    fn bring_best_to(&mut self, place: usize) -> OpenMove<B> {
+    fn bring_best_to(&mut self, place: usize) -> OpenMove<B, C::Key> {
         let left = &mut self.branches[place..];
         let best = (0..left.len()).rev().max_by_key(|&n| left[n].promise).unwrap_or(0);
         left.swap(0, best);
@@ -168,6 +193,10 @@ impl<B: Bits, const K: u64> GravityWalker<'_, '_, '_, B, K> {
 
 /// The bounds of `later`, for the mover of `node`.
 #[inline(always)]
-fn seen_from<B: Bits>(node: &Stacks<B>, later: &Stacks<B>, bounds: Bounds) -> Bounds {
+fn seen_from<B: Bits, P: Points>(
+    node: &Stacks<B>,
+    later: &Stacks<B>,
+    bounds: Bounds<P>,
+) -> Bounds<P> {
     if node.has_mover_of(later) { bounds } else { -bounds }
 }

@@ -13,19 +13,19 @@ pub(super) use threats::ThreatRun;
 use walker::{NumbersWalker, RUN_NODES_BEFORE_QUIET_MOVE};
 
 use super::breaker::Breaker;
-use super::wide_table::WideTable;
 use super::{Pause, Turn};
-use crate::game::{Board, Game, Glance, Player};
+use crate::cache::WideTable;
+use crate::game::{Board, Game, Glance, Player, Width};
 use crate::strategies::dfpn::Costs;
 
-pub(super) struct ProofNumbers {
+pub(super) struct ProofNumbers<W: Width> {
     game: Game,
-    pub breaker: Option<Breaker>,
+    pub breaker: Option<Breaker<W>>,
     /// A position's numbers, and the moves that are left to try in it.
-    numbers: WideTable,
+    numbers: WideTable<W>,
 }
 
-impl ProofNumbers {
+impl<W: Width> ProofNumbers<W> {
     /// With tables of at most `limit` bytes in all.
     pub fn new(game: Game, limit: usize) -> Self {
         Self {
@@ -36,7 +36,12 @@ impl ProofNumbers {
     }
 
     /// Whether `attacker` can force a line.
-    pub fn wins(&self, mut board: Board, attacker: Player, turn: &mut Turn) -> Result<bool, Pause> {
+    pub fn wins(
+        &self,
+        mut board: Board<W>,
+        attacker: Player,
+        turn: &mut Turn,
+    ) -> Result<bool, Pause> {
         let game = self.game;
         loop {
             match game.glance(board) {
@@ -44,7 +49,7 @@ impl ProofNumbers {
                 Glance::Forced(cell) => board = game.after(board, cell),
                 Glance::Known(score) => {
                     let wins = score.value().winner(game.mover(board)) == Some(attacker);
-                    return Ok(wins && !game.lines_of(attacker).is_empty());
+                    return Ok(wins && !W::sets(game).lines_of(attacker).is_empty());
                 }
             }
         }
@@ -55,7 +60,7 @@ impl ProofNumbers {
     /// A move that is known to get the side to move what it wants. Nobody may have a threat.
     pub fn known_move(
         &self,
-        board: Board,
+        board: Board<W>,
         attacker: Player,
         turn: &mut Turn,
     ) -> Result<Option<usize>, Pause> {

@@ -4,29 +4,29 @@
 //! the other. Two pairs with one cell in common are a fork. Independent threats could be played in
 //! any order, so the pairs are kept in the order in which they arose, and a run only moves on in it.
 
-use crate::game::{Board, Cells, Game, Line, Player};
+use crate::game::{Board, Cells, Game, Line, Player, Width};
 use crate::strategies::auto::{Pause, Turn};
 
-pub(in crate::strategies::auto) struct ThreatRun {
+pub(in crate::strategies::auto) struct ThreatRun<W: Width> {
     /// The attacker's threats, each with the defender's block, from the last to the first.
     steps: Vec<(usize, usize)>,
     /// The two pairs that end it.
-    fork: [Cells; 2],
+    fork: [Cells<W>; 2],
 }
 
-impl ThreatRun {
+impl<W: Width> ThreatRun<W> {
     /// A short run for `attacker`, who is taken to be on the move and has no threat yet. It looks
     /// at no more than `nodes` positions, and so can miss one.
     pub fn find(
         game: Game,
-        board: Board,
+        board: Board<W>,
         attacker: Player,
         nodes: u64,
         turn: &mut Turn,
     ) -> Result<Option<Self>, Pause> {
-        let pairs = lacking(game.lines_of(attacker), board, attacker, 2).collect();
+        let pairs = lacking(W::sets(game).lines_of(attacker), board, attacker, 2).collect();
         let defender = attacker.opponent();
-        let to_block = Cells::union(lacking(game.lines_of(defender), board, defender, 1));
+        let to_block = Cells::union(lacking(W::sets(game).lines_of(defender), board, defender, 1));
         let last_node = turn.nodes() + nodes;
         let mut hunt = Hunt { game, attacker, pairs, last_node, was_cut: true, turn };
         let mut depth = 1;
@@ -41,24 +41,24 @@ impl ThreatRun {
 
     /// The cells on which one more stone of the defender might spoil the run: those that it uses,
     /// and those that would give the defender a threat, at once or with one of its blocks.
-    pub fn zone(&self, game: Game, mut board: Board, attacker: Player) -> Cells {
+    pub fn zone(&self, game: Game, mut board: Board<W>, attacker: Player) -> Cells<W> {
         let defender = attacker.opponent();
-        let mut zone = Cells::union(lacking(game.lines_of(defender), board, defender, 2));
+        let mut zone = Cells::union(lacking(W::sets(game).lines_of(defender), board, defender, 2));
         for &(threat, block) in self.steps.iter().rev() {
             board = board.with(attacker, threat).with(defender, block);
-            let lines = game.lines_through_of(defender, block);
+            let lines = W::sets(game).lines_through_of(defender, block);
             zone |= Cells::union(lacking(lines, board, defender, 2)).with(threat).with(block);
         }
         zone | self.fork[0] | self.fork[1]
     }
 
     /// The attacker's moves, up to the line. Of the fork's threats the defender blocks the lower.
-    pub fn moves(&self, game: Game, board: Board, attacker: Player) -> Vec<usize> {
+    pub fn moves(&self, game: Game, board: Board<W>, attacker: Player) -> Vec<usize> {
         let mut moves: Vec<usize> = self.steps.iter().rev().map(|&(threat, _)| threat).collect();
         moves.extend((self.fork[0] & self.fork[1]).lowest());
         let board = moves.iter().fold(board, |board, &cell| board.with(attacker, cell));
-        let blocks: Cells = self.steps.iter().map(|&(_, block)| block).collect();
-        let threats = Cells::union(lacking(game.lines_of(attacker), board, attacker, 1));
+        let blocks: Cells<W> = self.steps.iter().map(|&(_, block)| block).collect();
+        let threats = Cells::union(lacking(W::sets(game).lines_of(attacker), board, attacker, 1));
         moves.extend((threats - blocks).highest());
         moves
     }
@@ -66,12 +66,12 @@ impl ThreatRun {
 
 /// The empty cells of those of `lines` that are open to `player` and lack just `count`, 1 or 2.
 #[inline(always)]
-pub(super) fn lacking(
-    lines: &[Line],
-    board: Board,
+pub(super) fn lacking<W: Width>(
+    lines: &[Line<W>],
+    board: Board<W>,
     player: Player,
     count: usize,
-) -> impl Iterator<Item = Cells> {
+) -> impl Iterator<Item = Cells<W>> {
     let (own, other) = (board.of(player), board.of(player.opponent()));
     lines.iter().map(move |line| line.cells - own).filter(move |&need| {
         let last = if count == 1 { need } else { need.without_lowest() };
@@ -79,11 +79,11 @@ pub(super) fn lacking(
     })
 }
 
-struct Hunt<'a, 'b, 'c> {
+struct Hunt<'a, 'b, 'c, W: Width> {
     game: Game,
     attacker: Player,
     /// Some have been spoilt since they arose.
-    pairs: Vec<Cells>,
+    pairs: Vec<Cells<W>>,
     last_node: u64,
     /// Whether a longer run might be there.
     was_cut: bool,
@@ -92,22 +92,22 @@ struct Hunt<'a, 'b, 'c> {
 
 /// How far a run has come.
 #[derive(Clone, Copy)]
-struct Stage {
+struct Stage<W: Width> {
     /// The first pair that may still be played.
     next: usize,
     /// The first that has not been tried for a fork.
     fresh: usize,
     /// The defender's threats, which the next move has to block.
-    to_block: Cells,
+    to_block: Cells<W>,
 }
 
-impl Hunt<'_, '_, '_> {
+impl<W: Width> Hunt<'_, '_, '_, W> {
     fn extend(
         &mut self,
-        board: Board,
-        at: Stage,
+        board: Board<W>,
+        at: Stage<W>,
         depth: usize,
-    ) -> Result<Option<ThreatRun>, Pause> {
+    ) -> Result<Option<ThreatRun<W>>, Pause> {
         let (attacker, defender, known) =
             (self.attacker, self.attacker.opponent(), self.pairs.len());
         if at.to_block.has_several() {
@@ -115,7 +115,7 @@ impl Hunt<'_, '_, '_> {
         }
         // A block is no choice, so it may use any pair, and leaves the order as it was.
         let is_forced = !at.to_block.is_empty();
-        let (allowed, first) = if is_forced { (at.to_block, 0) } else { (Cells(!0), at.next) };
+        let (allowed, first) = if is_forced { (at.to_block, 0) } else { (Cells::ALL, at.next) };
         if let Some(fork) = self.fork(board, allowed, if is_forced { 0 } else { at.fresh }) {
             return Ok(Some(ThreatRun { steps: Vec::new(), fork }));
         }
@@ -129,9 +129,9 @@ impl Hunt<'_, '_, '_> {
                 self.turn.visit()?;
                 let Some(block) = pair.without(threat).lowest() else { continue };
                 let board = board.with(attacker, threat).with(defender, block);
-                let lines = self.game.lines_through_of(attacker, threat);
+                let lines = W::sets(self.game).lines_through_of(attacker, threat);
                 self.pairs.extend(lacking(lines, board, attacker, 2));
-                let lines = self.game.lines_through_of(defender, block);
+                let lines = W::sets(self.game).lines_through_of(defender, block);
                 let to_block = Cells::union(lacking(lines, board, defender, 1));
                 let (next, fresh) = if is_forced { (at.next, 0) } else { (place + 1, known) };
                 let found = self.extend(board, Stage { next, fresh, to_block }, depth - 1)?;
@@ -146,13 +146,14 @@ impl Hunt<'_, '_, '_> {
     }
 
     /// Two pairs that meet on one of the `allowed` cells, the later of them from `fresh` on.
-    fn fork(&self, board: Board, allowed: Cells, fresh: usize) -> Option<[Cells; 2]> {
-        let is_live = |pair: Cells| !pair.meets(board.occupied());
+    fn fork(&self, board: Board<W>, allowed: Cells<W>, fresh: usize) -> Option<[Cells<W>; 2]> {
+        let is_live = |pair: Cells<W>| !pair.meets(board.occupied());
         let mut later =
             self.pairs.iter().enumerate().skip(fresh).filter(|(_, pair)| is_live(**pair));
         later.find_map(|(place, &pair)| {
-            let forks =
-                |&&other: &&Cells| (pair & other).meets(allowed) && other != pair && is_live(other);
+            let forks = |&&other: &&Cells<W>| {
+                (pair & other).meets(allowed) && other != pair && is_live(other)
+            };
             Some([pair, *self.pairs[..place].iter().find(forks)?])
         })
     }

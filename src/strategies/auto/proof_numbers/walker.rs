@@ -2,11 +2,11 @@
 
 use super::ProofNumbers;
 use super::threats::{ThreatRun, lacking};
-use crate::game::{Board, Cells, Game, Player};
+use crate::cache::WideKey;
+use crate::game::{Board, Cells, Game, Player, Width};
 use crate::strategies::auto::breaker::Breadth;
 use crate::strategies::auto::open_lines::OpenLines;
 use crate::strategies::auto::weights::CellWeights;
-use crate::strategies::auto::wide_table::{Entry, WideKey};
 use crate::strategies::auto::{Pause, Turn};
 use crate::strategies::dfpn::{Costs, ENDLESS, finite};
 
@@ -20,10 +20,10 @@ const BREAKER_NODES: u64 = 5000;
 /// What a threat that is part of no run adds to a proof number. It seldom achieves anything.
 const FOR_IDLE_THREAT: u64 = 40;
 
-pub(super) struct NumbersWalker<'a, 'b, 'c> {
+pub(super) struct NumbersWalker<'a, 'b, 'c, W: Width> {
     pub game: Game,
     pub attacker: Player,
-    pub tables: &'a ProofNumbers,
+    pub tables: &'a ProofNumbers<W>,
     pub turn: &'a mut Turn<'b, 'c>,
 }
 
@@ -34,26 +34,26 @@ impl Costs {
     }
 
     /// With the moves that are left to try.
-    fn entry(self, moves: Cells) -> Entry {
-        [u64::from(self.proof) << 32 | u64::from(self.disproof), moves.0]
+    fn entry<W>(self, moves: Cells<W>) -> (u64, Cells<W>) {
+        (u64::from(self.proof) << 32 | u64::from(self.disproof), moves)
     }
 
-    fn of_entry([numbers, moves]: Entry) -> (Self, Cells) {
-        (Self { proof: (numbers >> 32) as u32, disproof: numbers as u32 }, Cells(moves))
+    fn of_entry<W>((numbers, moves): (u64, Cells<W>)) -> (Self, Cells<W>) {
+        (Self { proof: (numbers >> 32) as u32, disproof: numbers as u32 }, moves)
     }
 }
 
 /// What the leaves say about a new position.
-enum FirstLook {
+enum FirstLook<W: Width> {
     Settled(Costs),
     /// The moves that no run of threats decides.
-    Moves(Cells),
+    Moves(Cells<W>),
 }
 
-pub(super) struct Child {
+pub(super) struct Child<W: Width> {
     pub cell: usize,
     /// After the move and all that it forces.
-    board: Board,
+    board: Board<W>,
     pub numbers: Costs,
     /// Proof numbers grow as a search goes deeper, so by themselves they would have the attacker
     /// try every move a little. Each counts as `(number + toll) * sixteenths / 16` instead.
@@ -61,7 +61,7 @@ pub(super) struct Child {
     sixteenths: u64,
 }
 
-impl Child {
+impl<W: Width> Child<W> {
     /// What its parent's mover has to spend on it.
     fn cost(&self, attacks: bool) -> u32 {
         match self.numbers.for_mover(attacks).proof {
@@ -79,12 +79,13 @@ impl Child {
     }
 }
 
-impl NumbersWalker<'_, '_, '_> {
+impl<W: Width> NumbersWalker<'_, '_, '_, W> {
     /// Works on `board` until it is settled, or one of its numbers reaches `limits`.
-    pub fn search(&mut self, board: Board, limits: Costs) -> Result<Costs, Pause> {
+    pub fn search(&mut self, board: Board<W>, limits: Costs) -> Result<Costs, Pause> {
         self.turn.visit()?;
         let (words, nodes_before) = (self.key(board), self.turn.nodes());
-        let (key, attacks) = (WideKey::new(&words), self.game.mover(board) == self.attacker);
+        let (key, attacks) =
+            (WideKey::new(words.as_ref()), self.game.mover(board) == self.attacker);
         let _claim = self.turn.claims.claim(|| key.hash, false);
         let table = &self.tables.numbers;
         let moves = match self.turn.search.probe(table.get(key)).map(Costs::of_entry) {
@@ -124,14 +125,15 @@ impl NumbersWalker<'_, '_, '_> {
     }
 
     /// The cheapest open child. All the defender's need a proof, so threads share those out.
-    fn choose(&self, children: &[Child], attacks: bool) -> Option<usize> {
+    fn choose(&self, children: &[Child<W>], attacks: bool) -> Option<usize> {
         let claims = self.turn.claims.only_if(!attacks);
-        let is_taken = |child: &Child| claims.has(|| WideKey::new(&self.key(child.board)).hash);
+        let is_taken =
+            |child: &Child<W>| claims.has(|| WideKey::new(self.key(child.board).as_ref()).hash);
         let open = children.iter().enumerate().filter(|(_, child)| !child.numbers.is_settled());
         open.min_by_key(|(_, child)| (is_taken(child), child.cost(attacks))).map(|(place, _)| place)
     }
 
-    fn first_look(&mut self, board: Board) -> Result<FirstLook, Pause> {
+    fn first_look(&mut self, board: Board<W>) -> Result<FirstLook<W>, Pause> {
         let (game, mover) = (self.game, self.game.mover(board));
         let (waiter, attacks) = (mover.opponent(), mover == self.attacker);
         if OpenLines::of(game, board, self.attacker, game.cells()).lack_potential(attacks) {
@@ -164,7 +166,7 @@ impl NumbersWalker<'_, '_, '_> {
         Ok(FirstLook::Moves(moves))
     }
 
-    fn breaker_holds(&mut self, board: Board) -> Result<bool, Pause> {
+    fn breaker_holds(&mut self, board: Board<W>) -> Result<bool, Pause> {
         let Some(breaker) = &self.tables.breaker else { return Ok(false) };
         let holds = |turn: &mut Turn| breaker.holds(board, self.attacker, Breadth::Narrow, turn);
         // A turn of its own, which may go past the end of this one.
@@ -172,7 +174,7 @@ impl NumbersWalker<'_, '_, '_> {
     }
 
     /// One for each of `moves` that is not dead, dominated or the image of another, the best first.
-    pub fn children(&mut self, board: Board, moves: Cells) -> Result<Vec<Child>, Pause> {
+    pub fn children(&mut self, board: Board<W>, moves: Cells<W>) -> Result<Vec<Child<W>>, Pause> {
         let (game, mover) = (self.game, self.game.mover(board));
         let attacks = mover == self.attacker;
         let mut moves_left = CellWeights::of_board(game, board, self.attacker).moves(moves);
@@ -181,7 +183,7 @@ impl NumbersWalker<'_, '_, '_> {
             moves_left.extend(moves.lowest());
         }
         let images = self.images(board);
-        let mut children: Vec<Child> = Vec::with_capacity(moves_left.len());
+        let mut children: Vec<Child<W>> = Vec::with_capacity(moves_left.len());
         for cell in moves_left {
             self.turn.visit()?;
             let rank = if attacks { children.len() as u64 } else { 0 };
@@ -204,9 +206,9 @@ impl NumbersWalker<'_, '_, '_> {
         Ok(children)
     }
 
-    fn look_up(&mut self, children: &mut [Child]) {
+    fn look_up(&mut self, children: &mut [Child<W>]) {
         for child in children.iter_mut().filter(|child| !child.numbers.is_settled()) {
-            let entry = self.tables.numbers.get(WideKey::new(&self.key(child.board)));
+            let entry = self.tables.numbers.get(WideKey::new(self.key(child.board).as_ref()));
             if let Some(entry) = self.turn.search.probe(entry) {
                 child.numbers = Costs::of_entry(entry).0;
             }
@@ -214,7 +216,11 @@ impl NumbersWalker<'_, '_, '_> {
     }
 
     /// Plays `cell`, and blocks for as long as there is a threat. Two of them settle the game.
-    fn after_forced_moves(&self, mut board: Board, mut cell: usize) -> (Board, Option<Costs>) {
+    fn after_forced_moves(
+        &self,
+        mut board: Board<W>,
+        mut cell: usize,
+    ) -> (Board<W>, Option<Costs>) {
         loop {
             let mover = self.game.mover(board);
             board = board.with(mover, cell);
@@ -227,30 +233,30 @@ impl NumbersWalker<'_, '_, '_> {
         }
     }
 
-    fn threats_through(&self, board: Board, player: Player, cell: usize) -> Cells {
-        Cells::union(lacking(self.game.lines_through_of(player, cell), board, player, 1))
+    fn threats_through(&self, board: Board<W>, player: Player, cell: usize) -> Cells<W> {
+        Cells::union(lacking(W::sets(self.game).lines_through_of(player, cell), board, player, 1))
     }
 
-    pub fn canonical(&self, board: Board) -> Board {
+    pub fn canonical(&self, board: Board<W>) -> Board<W> {
         self.least_image(Board::EMPTY, &self.images(Board::EMPTY), board)
     }
 
     /// The images of `board`, unless its children are too late for them.
-    fn images(&self, board: Board) -> Vec<Board> {
+    fn images(&self, board: Board<W>) -> Vec<Board<W>> {
         let symmetries = self.game.line_symmetries();
         let count = if board.ply() < SYMMETRIC_PLIES { symmetries.len() } else { 0 };
         (0..count).map(|symmetry| symmetries.image(symmetry, board)).collect()
     }
 
     /// The least image of `board`, by adding its few new stones to the `images` of an `earlier` one.
-    fn least_image(&self, earlier: Board, images: &[Board], board: Board) -> Board {
+    fn least_image(&self, earlier: Board<W>, images: &[Board<W>], board: Board<W>) -> Board<W> {
         if board.ply() > SYMMETRIC_PLIES {
             return board;
         }
         let symmetries = self.game.line_symmetries();
         let turned = images.iter().enumerate().map(|(symmetry, image)| {
             let map = symmetries.map(symmetry);
-            let image_of = |new: Cells| new.iter().map(|cell| map[cell]).collect();
+            let image_of = |new: Cells<W>| new.iter().map(|cell| map[cell]).collect();
             image.joined(Board {
                 x: image_of(board.x - earlier.x),
                 o: image_of(board.o - earlier.o),
@@ -259,13 +265,13 @@ impl NumbersWalker<'_, '_, '_> {
         turned.min().unwrap_or(board)
     }
 
-    fn key(&self, board: Board) -> [u64; 3] {
-        [board.x.0, board.o.0, self.attacker as u64]
+    fn key(&self, board: Board<W>) -> W::Key {
+        board.words_with(self.attacker as u64)
     }
 }
 
 /// A position's numbers, as its mover sees them.
-fn numbers_from(children: &[Child], attacks: bool) -> Costs {
+fn numbers_from<W: Width>(children: &[Child<W>], attacks: bool) -> Costs {
     match children.iter().map(|child| child.cost(attacks)).min().unwrap_or(ENDLESS) {
         0 => Costs::PROVED,
         ENDLESS => Costs::DISPROVED,

@@ -1,28 +1,28 @@
 //! All that the writing of a proof asks of the search. The checker tests every answer.
 
-use crate::game::{Board, Game, Player, Value};
-use crate::proof::{Goal, Link, Writer};
+use crate::game::{Board, Game, Player, Value, Width};
+use crate::proof::{Goal, Link, Play, Writer};
 use crate::strategies::Search;
 use crate::strategies::auto::breaker::{Breadth, Explained};
 use crate::strategies::auto::general::{Finding, Inquiry, WinQuestion};
 use crate::strategies::auto::proof_numbers::ThreatRun;
 use crate::strategies::auto::weights::CellWeights;
-use crate::strategies::auto::{Auto, Method, Turn, stones_only_help};
+use crate::strategies::auto::{Method, Turn};
 use crate::support::error::{Error, Result};
 
 /// The positions that one search for a run of threats may look at.
 const RUN_NODES: u64 = 5000;
 const BREAKER_NODES: u64 = 50_000;
 
-pub(super) struct Adviser<'a> {
+pub(super) struct Adviser<'a, W: Width> {
     pub game: Game,
-    auto: &'a mut Auto,
+    auto: &'a mut Method<W>,
     search: Search<'a>,
-    explained: Explained,
+    explained: Explained<W>,
 }
 
-impl<'a> Adviser<'a> {
-    pub fn new(game: Game, auto: &'a mut Auto, search: Search<'a>) -> Self {
+impl<'a, W: Width> Adviser<'a, W> {
+    pub fn new(game: Game, auto: &'a mut Method<W>, search: Search<'a>) -> Self {
         Self { game, auto, search, explained: Explained::default() }
     }
 
@@ -32,16 +32,16 @@ impl<'a> Adviser<'a> {
     }
 
     /// For the side to move.
-    pub fn value(&mut self, board: Board) -> Result<Value> {
+    pub fn value(&mut self, board: Board<W>) -> Result<Value> {
         Ok(self.auto.score(board, &mut self.search)?.value())
     }
 
     /// A move by which `mover` reaches `goal`, which it can. Nobody threatens to win at once.
     ///
     /// The moves take turns of growing length, since the quickest to prove has the smallest proof.
-    pub fn good_move(&mut self, board: Board, mover: Player, goal: Goal) -> Result<usize> {
+    pub fn good_move(&mut self, board: Board<W>, mover: Player, goal: Goal) -> Result<usize> {
         let (game, wins) = (self.game, goal == Goal::Win);
-        let (Method::General(general), true) = (&mut self.auto.method, stones_only_help(game))
+        let (Method::General(general), true) = (&mut *self.auto, game.rules().stones_only_help())
         else {
             return self.best_move(board, mover);
         };
@@ -75,7 +75,7 @@ impl<'a> Adviser<'a> {
     }
 
     /// The quickest win has the smallest plain strategy.
-    fn best_move(&mut self, board: Board, mover: Player) -> Result<usize> {
+    fn best_move(&mut self, board: Board<W>, mover: Player) -> Result<usize> {
         let mut scores = Vec::new();
         for cell in self.game.playable(board).iter() {
             let child = board.with(mover, cell);
@@ -87,9 +87,9 @@ impl<'a> Adviser<'a> {
 
     /// Moves by which `mover` wins, if this finds some: threats, and last the one that makes a line.
     /// Of several threats the opponent blocks the lowest cell. `mover` cannot win at once.
-    pub fn winning_run(&mut self, board: Board, mover: Player) -> Result<Option<Vec<usize>>> {
+    pub fn winning_run(&mut self, board: Board<W>, mover: Player) -> Result<Option<Vec<usize>>> {
         let game = self.game;
-        if !stones_only_help(game) {
+        if !game.rules().stones_only_help() {
             return Ok(None);
         }
         let run = Turn::take(&mut self.search, u64::MAX, |turn| {
@@ -101,11 +101,11 @@ impl<'a> Adviser<'a> {
     /// Writes a Breaker node that covers `board` for `breaker`, if this finds one. Maker is to move.
     pub fn breaker_node(
         &mut self,
-        board: Board,
+        board: Board<W>,
         breaker: Player,
-        writer: &mut Writer,
+        writer: &mut Writer<W>,
     ) -> Result<Option<Link>> {
-        let Method::General(general) = &mut self.auto.method else { return Ok(None) };
+        let Method::General(general) = &mut *self.auto else { return Ok(None) };
         let Some(defences) = &general.proof_numbers().breaker else { return Ok(None) };
         let maker = breaker.opponent();
         // Where the solve has found a defence, it is in the table or close to what is.

@@ -7,25 +7,25 @@ use std::cmp::Reverse;
 
 use super::adviser::Adviser;
 use super::known::{Key, WrittenNodes};
-use crate::game::{Board, Cells, Player, Position};
+use crate::game::{Board, Cells, Player, Position, Width};
 use crate::proof::{Answer, Goal, Link, Opening, Play, Referee, View, Writer};
 use crate::strategies::auto::weights::CellWeights;
 use crate::support::error::Result;
 
-pub(super) struct Builder<'a, 'b> {
+pub(super) struct Builder<'a, 'b, W: Width> {
     side: Player,
     goal: Goal,
-    adviser: &'a mut Adviser<'b>,
-    writer: &'a mut Writer,
-    known: WrittenNodes,
+    adviser: &'a mut Adviser<'b, W>,
+    writer: &'a mut Writer<W>,
+    known: WrittenNodes<W>,
 }
 
-impl<'a, 'b> Builder<'a, 'b> {
+impl<'a, 'b, W: Width> Builder<'a, 'b, W> {
     pub fn new(
         side: Player,
         goal: Goal,
-        adviser: &'a mut Adviser<'b>,
-        writer: &'a mut Writer,
+        adviser: &'a mut Adviser<'b, W>,
+        writer: &'a mut Writer<W>,
     ) -> Self {
         Self {
             side,
@@ -37,11 +37,12 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn opening(&mut self, position: Position) -> Result<Opening> {
-        let (board, view) = (position.board(), self.view(position.board()));
+        let (board, view) = (position.board_at(), self.view(position.board_at()));
         Ok(if self.referee().end(view).is_some() {
             Opening::Play(Play::default())
         } else if position.to_move() != self.side {
-            Opening::Play(Play { cells: Vec::new(), then: Some(self.node(board)?) })
+            let then = self.node(board)?;
+            Opening::Play(Play { cells: Vec::new(), then: Some(then) })
         } else if self.goal == Goal::Hold && self.writer.checker.can_steal(view) {
             Opening::Steal
         } else {
@@ -49,20 +50,20 @@ impl<'a, 'b> Builder<'a, 'b> {
         })
     }
 
-    fn referee(&self) -> &Referee {
+    fn referee(&self) -> &Referee<W> {
         &self.writer.checker.referee
     }
 
-    fn view(&self, board: Board) -> View {
+    fn view(&self, board: Board<W>) -> View<W> {
         self.referee().view(board, self.side)
     }
 
-    fn key(&self, board: Board) -> Key {
+    fn key(&self, board: Board<W>) -> Key<W> {
         Key::of(self.view(board), self.referee())
     }
 
     /// The side is to move. It plays on for as long as its moves are threats.
-    fn play(&mut self, mut board: Board) -> Result<Play> {
+    fn play(&mut self, mut board: Board<W>) -> Result<Play> {
         let mut cells = Vec::new();
         while self.referee().end(self.view(board)).is_none() {
             if let Some(cell) = self.referee().threats(self.view(board)).lowest() {
@@ -89,7 +90,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// A forced block, else a move to a node that is there already, else the search's move.
-    fn choose_move(&mut self, board: Board) -> Result<usize> {
+    fn choose_move(&mut self, board: Board<W>) -> Result<usize> {
         let (referee, view) = (self.referee(), self.view(board));
         let is_known = |&cell: &usize| {
             let after = view.after_own(cell);
@@ -103,7 +104,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// The opponent is to move, and the game is not over.
-    fn node(&mut self, board: Board) -> Result<Link> {
+    fn node(&mut self, board: Board<W>) -> Result<Link> {
         let key = self.key(board);
         if let Some((node, symmetry)) = self.known.get(key) {
             let symmetry = (symmetry > 0).then(|| self.writer.symmetry(symmetry)).transpose()?;
@@ -126,19 +127,19 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok(link)
     }
 
-    fn answers(&mut self, board: Board) -> Result<Vec<Answer>> {
+    fn answers(&mut self, board: Board<W>) -> Result<Vec<Answer<W>>> {
         let (game, view, key) = (self.adviser.game, self.view(board), self.key(board));
         let symmetries: Vec<usize> = self.known.taking(key, key).skip(1).collect();
-        let mut plays: Vec<(Cells, Play)> = Vec::new();
+        let mut plays: Vec<(Cells<W>, Play)> = Vec::new();
         let mut dominated = Vec::new();
-        let (mut played, mut answered, mut images) = (Cells::NONE, Cells::NONE, Cells::NONE);
+        let [mut played, mut answered, mut images] = [Cells::<W>::NONE; _];
         // What stands the strongest move is likeliest to stand the others.
         let weights = CellWeights::of_board(game, board, self.side.opponent());
         let mut moves: Vec<usize> = self.referee().playable(view).iter().collect();
         moves.sort_by_key(|&cell| Reverse(weights.of_cell[cell]));
         let can_dominate = self.referee().stones_only_help();
         for cell in moves {
-            let stands = |(_, play): &&mut (Cells, Play)| self.stands(view, cell, play);
+            let stands = |(_, play): &&mut (Cells<W>, Play)| self.stands(view, cell, play);
             if let Some((moves, _)) = plays.iter_mut().find(stands) {
                 (*moves, played) = (moves.with(cell), played.with(cell));
             } else if images.has(cell) {
@@ -154,7 +155,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             images |= symmetries.iter().map(|&it| game.line_symmetries().map(it)[cell]).collect();
         }
         let plays = plays.into_iter().map(|(moves, play)| Answer::Play { moves, play });
-        let mut answers: Vec<Answer> = plays.chain(dominated).collect();
+        let mut answers: Vec<Answer<W>> = plays.chain(dominated).collect();
         for symmetry in symmetries {
             let more =
                 (game.line_symmetries().image_of_cells(symmetry, answered) & view.zone) - answered;
@@ -167,7 +168,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// Whether `play` answers the opponent's move on `cell`.
-    fn stands(&self, view: View, cell: usize, play: &Play) -> bool {
+    fn stands(&self, view: View<W>, cell: usize, play: &Play) -> bool {
         play.cells.first() != Some(&cell)
             && self.writer.checker.follow(self.goal, view.after_other(cell), true, play).is_ok()
     }
@@ -176,7 +177,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     ///
     /// One move and a child rely on no cell but that move and the child's zone. What a run of threats
     /// relies on is found by trial.
-    fn least_zone(&self, view: View, answers: &[Answer]) -> Cells {
+    fn least_zone(&self, view: View<W>, answers: &[Answer<W>]) -> Cells<W> {
         let (mut needed, mut runs) = (Cells::NONE, Vec::new());
         for answer in answers {
             match answer {
@@ -195,9 +196,9 @@ impl<'a, 'b> Builder<'a, 'b> {
                 }
             }
         }
-        let is_enough = |zone: Cells| {
+        let is_enough = |zone: Cells<W>| {
             let view = View { zone, ..view };
-            let holds = |&(moves, play): &(Cells, &Play)| {
+            let holds = |&(moves, play): &(Cells<W>, &Play)| {
                 (moves & zone).iter().all(|cell| self.stands(view, cell, play))
             };
             self.referee().end(view).is_none() && runs.iter().all(holds)
@@ -205,7 +206,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         if is_enough(view.zone & needed) {
             return view.zone & needed;
         }
-        let try_without = |zone: Cells, cell| {
+        let try_without = |zone: Cells<W>, cell| {
             if is_enough(zone.without(cell)) { zone.without(cell) } else { zone }
         };
         (view.zone - needed).iter().fold(view.zone, try_without)

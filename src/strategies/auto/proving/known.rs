@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::game::{Cells, Symmetries};
+use crate::game::{Cells, Symmetries, Width};
 use crate::proof::{Referee, StepId, View};
 
 /// The side's stones, its opponent's, and the cells that count for neither.
@@ -10,10 +10,10 @@ use crate::proof::{Referee, StepId, View};
 /// Where stones only help, a cell counts if it is on a line that is open to someone. Those lines are
 /// just the ones that lie within such cells and lack a colour, so the key fixes all the needs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Key([Cells; 3]);
+pub(super) struct Key<W: Width>([Cells<W>; 3]);
 
-impl Key {
-    pub fn of(view: View, referee: &Referee) -> Self {
+impl<W: Width> Key<W> {
+    pub fn of(view: View<W>, referee: &Referee<W>) -> Self {
         let counted = if referee.stones_only_help() {
             referee.open_lines(view).fold(Cells::NONE, |cells, line| cells | line)
         } else {
@@ -23,36 +23,36 @@ impl Key {
     }
 }
 
-pub(super) struct WrittenNodes {
+pub(super) struct WrittenNodes<W: Width> {
     symmetries: &'static Symmetries,
     /// By the least image of the key.
-    nodes: HashMap<Key, (StepId, Key)>,
+    nodes: HashMap<Key<W>, (StepId, Key<W>)>,
 }
 
-impl WrittenNodes {
+impl<W: Width> WrittenNodes<W> {
     pub fn new(symmetries: &'static Symmetries) -> Self {
         Self { symmetries, nodes: HashMap::new() }
     }
 
     /// A node, and the symmetry that takes it to `key`.
-    pub fn get(&self, key: Key) -> Option<(StepId, usize)> {
+    pub fn get(&self, key: Key<W>) -> Option<(StepId, usize)> {
         let &(node, stored) = self.nodes.get(&self.least_image(key))?;
         Some((node, self.taking(stored, key).next()?))
     }
 
-    pub fn insert(&mut self, key: Key, node: StepId) {
+    pub fn insert(&mut self, key: Key<W>, node: StepId) {
         self.nodes.insert(self.least_image(key), (node, key));
     }
 
     /// The symmetries that take one key to another. Most fail on the first set, which spares turning
     /// the others.
-    pub fn taking(&self, from: Key, to: Key) -> impl Iterator<Item = usize> {
+    pub fn taking(&self, from: Key<W>, to: Key<W>) -> impl Iterator<Item = usize> {
         (0..self.symmetries.len()).filter(move |&symmetry| {
             from.0.iter().map(|&cells| self.symmetries.image_of_cells(symmetry, cells)).eq(to.0)
         })
     }
 
-    fn least_image(&self, key: Key) -> Key {
+    fn least_image(&self, key: Key<W>) -> Key<W> {
         (0..self.symmetries.len()).fold(key, |least, symmetry| {
             let image = |cells| self.symmetries.image_of_cells(symmetry, cells);
             if image(key.0[0]) > least.0[0] { least } else { least.min(Key(key.0.map(image))) }

@@ -10,7 +10,8 @@ mod known;
 use adviser::Adviser;
 use builder::Builder;
 
-use crate::game::Position;
+use super::Method;
+use crate::game::{Position, Width};
 use crate::proof::{ProofFile, Proved, Writer, goals_of_claim};
 use crate::strategies::{Limits, Search, Solver};
 use crate::support::error::{Error, Result};
@@ -59,13 +60,11 @@ impl Solver {
         limits: Limits,
         progress: &dyn Progress,
     ) -> Result<Option<Proved>> {
-        position.board_in(self.game)?;
+        position.check_game(self.game)?;
         self.make_room_for_proofs()?;
-        let writer = Writer::new(file, position, self.for_proofs)?;
-        let auto = self.auto().ok_or_else(only_auto)?;
-        let budget = limits.budget(progress);
-        let search = Search::new(&budget, true).on_threads(limits.threads);
-        budget.unless_spent(prove(position, Adviser::new(position.game(), auto, search), writer))
+        let (room, budget) = (self.for_proofs, limits.budget(progress));
+        let search = Search::new(&budget, true).of_game(self.game).on_threads(limits.threads);
+        budget.unless_spent(self.auto().ok_or_else(only_auto)?.prove(position, file, room, search))
     }
 }
 
@@ -73,8 +72,16 @@ fn only_auto() -> Error {
     Error::InvalidOptions("only the strategy `auto` writes proofs".into())
 }
 
-fn prove(position: Position, mut adviser: Adviser, mut writer: Writer) -> Result<Proved> {
-    let winner = adviser.value(position.board())?.winner(position.to_move());
+pub(super) fn prove<'a, W: Width>(
+    auto: &'a mut Method<W>,
+    position: Position,
+    file: ProofFile,
+    room: u64,
+    search: Search<'a>,
+) -> Result<Proved> {
+    let (_, mut adviser) = (position.game().rules(), Adviser::new(position.game(), auto, search));
+    let winner = adviser.value(position.board_at())?.winner(position.to_move());
+    let mut writer = Writer::new(file, position, false, room)?;
     let mut openings = Vec::new();
     for (side, goal) in goals_of_claim(position, winner) {
         let mut builder = Builder::new(side, goal, &mut adviser, &mut writer);

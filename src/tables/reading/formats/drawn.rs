@@ -55,7 +55,7 @@ impl Drawing {
                 && marks.iter().any(|mark| matches!(mark.parse(), Ok(1_u8..)));
             marks.into_iter().for_each(|mark| *counts.entry(mark).or_default() += 1);
         }
-        counts.retain(|mark, _| mark != "#" || game.blocked() == 0);
+        counts.retain(|mark, _| mark != "#" || !game.has_blocked_cells());
         let mut this =
             Self { game, marks: commonest(counts), has_numbers, are_parted: false, height: 1 };
         let lines = opening.iter().filter(|line| this.kind_of(line) == Kind::Row);
@@ -122,7 +122,8 @@ impl Drawing {
     fn kind_of(&self, line: &str) -> Kind {
         let is_known = |mark: &&&str| {
             let mark = plain(mark);
-            self.marks.iter().any(|known| *known == mark) || mark == "#" && self.game.blocked() != 0
+            self.marks.iter().any(|known| *known == mark)
+                || mark == "#" && self.game.has_blocked_cells()
         };
         let is_numbered = |mark: &&&str| self.has_numbers && plain(mark).parse::<u8>().is_ok();
         // A row may have a slip, which then makes its board invalid.
