@@ -2,7 +2,7 @@
 """Checks a proof of `kinrow solve --proof`: check_proof.py FILE
 
 It follows docs/proof-format.md from top to bottom, and shares nothing with kinrow.
-A set of cells is an int, with cell n in bit n.
+A set of cells is an int, with cell n in bit n. So is a set of lines, by their places in a list.
 """
 
 import gzip
@@ -11,7 +11,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from io import BufferedReader
 from itertools import pairwise, permutations, product
 from math import prod
@@ -23,10 +23,12 @@ Point = tuple[int, ...]  # layer, row, column
 Line = tuple[int, int]  # its cells and its guards
 Link = tuple[int, int | None]  # the lines of a node and of a symmetry
 Play = tuple[list[int], Link | None]
+Levels = tuple[int, ...]  # a number for each of some lines: entry n has those with at most n
 
 MIB = 1 << 20
 MOST_SETS = 50_000
-SIDE = "[1-9][0-9]?"
+MOST_CELLS = 512
+SIDE = "[1-9][0-9]{0,2}"
 BOARD = f"(?!1x{SIDE}x)(?:{SIDE}x)?{SIDE}x{SIDE}"
 KEYS = {"name": str, "board": str, "cells": int, "k": int, "shapes": list, "sets": list}
 KEYS |= {"x_sets": list, "o_sets": list, "rules": list, "setup": str, "first": str}
@@ -88,10 +90,10 @@ def ascends(items: list[Any]) -> bool:
 
 
 def is_shape(shape: str) -> bool:
-    rows = shape.split("/", 64)
+    rows = shape.split("/", MOST_CELLS)
     edges = [rows[0], rows[-1], [row[:1] for row in rows], [row[-1:] for row in rows]]
-    is_grid = len(rows) <= 64 and all(re.fullmatch(f"[x.]{{{len(rows[0])}}}", row) for row in rows)
-    is_small = len(rows[0]) <= 64 and shape.count("x") <= 64
+    is_grid = all(re.fullmatch(f"[x.]{{{len(rows[0])}}}", row) for row in rows)
+    is_small = max(len(rows), len(rows[0]), shape.count("x")) <= MOST_CELLS
     return is_grid and is_small and all("x" in edge for edge in edges)
 
 
@@ -126,12 +128,12 @@ def read_description(text: str) -> dict[str, Any]:
 class Game:
     """The rules, from a name or from the object of a game file."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, most_cells: int) -> None:
         keys = read_description(text) if text.startswith("{") else read_name(text)
         sides = keys["board"].split("x") if "board" in keys else [1, keys["cells"]]
         self.sides = ([1] + [int(side) for side in sides])[-3:]
         self.size, self.rules = prod(self.sides), set(keys.get("rules", []))
-        require(0 < self.size <= 64 and 0 < keys.get("k", 1) <= 64, "a size is not from 1 to 64")
+        require(0 < self.size <= most_cells and 0 < keys.get("k", 1) <= MOST_CELLS, "bad size")
         require(not self.rules >= {"maker", "misere"}, "`maker` excludes `misere`")
         require("gravity" not in self.rules or self.sides[0] == 1, "`gravity` has no layers")
         self.all, self.first = (1 << self.size) - 1, "xo".index(keys.get("first", "x"))
@@ -152,9 +154,12 @@ class Game:
             lines = shared | self.listed(keys.get(f"{own}_sets", [])) if has_lines else set()
             given, lost = marked(self.setup, own), marked(self.setup, other + "#")
             require(len(lines) <= MOST_SETS, "too many lines")
+            in_all = sum(line.bit_count() for line, _ in lines)
+            require(self.size <= 64 or in_all <= 500_000, "the lines have too many cells")
             require(all(line & ~given for line, _ in lines), "the set-up holds a line")
             self.lines.append({(line & ~given, ends) for line, ends in lines if not line & lost})
         self.has_same_lines = self.lines[0] == self.lines[1]
+        self.open = self.all & ~marked(self.setup, "xo#")
 
     def is_board(self, text: str) -> bool:
         layers, rows, columns = self.sides
@@ -250,6 +255,114 @@ class Game:
         return covers(other_in_node, other) and covers(own, own_in_node)
 
 
+def lowered(levels: Levels, lines: int) -> Levels:
+    """With one less for each of these lines."""
+    return (*[low | high & lines for low, high in pairwise(levels)], levels[-1])
+
+
+class Stones(NamedTuple):
+    """Those of one player."""
+
+    cells: int
+    lacks: Levels  # the cells that each of its lines lacks
+    touched: int  # the lines on which it has a stone
+    guarded: int  # and those of which it has a guard
+
+
+class Footprint(NamedTuple):
+    zone: int
+    kept: int
+    slack: Levels
+
+    def joined(self, other: "Footprint") -> "Footprint":
+        slack = tuple(map(or_, self.slack, other.slack))
+        return Footprint(self.zone | other.zone, self.kept | other.kept, slack)
+
+
+class ThreatNode(NamedTuple):
+    side: int
+    own: int
+    other: int
+    footprint: Footprint
+
+
+class Threats:
+    """Works out footprints."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.lines = game, sorted(game.lines[0] | game.lines[1])
+        self.places = {line: place for place, line in enumerate(self.lines)}
+        self.through, self.guarded_by = [0] * game.size, [0] * game.size
+        for place, line in enumerate(self.lines):
+            for cells, by_cell in zip(line, (self.through, self.guarded_by), strict=True):
+                for cell in members(cells):
+                    by_cell[cell] |= 1 << place
+        sizes = range(max([2, *(cells.bit_count() for cells, _ in self.lines)]) + 1)
+        self.sizes = [
+            tuple(as_set(self.places[it] for it in own if it[0].bit_count() <= n) for n in sizes)
+            for own in game.lines
+        ]
+        self.blank = Footprint(0, 0, (0,) * min(len(sizes) - 2, 255))
+
+    def stones(self, player: int, cells: int) -> Stones:
+        return reduce(self.put, members(cells), Stones(0, self.sizes[player], 0, 0))
+
+    def put(self, stones: Stones, cell: int) -> Stones:
+        (cells, lacks, touched, guarded), lines = stones, self.through[cell]
+        guarded |= self.guarded_by[cell]
+        return Stones(cells | 1 << cell, lowered(lacks, lines), touched | lines, guarded)
+
+    def cells_on(self, lines: int) -> int:
+        return reduce(or_, [self.lines[line][0] for line in members(lines)], 0)
+
+    def lines_through(self, cells: int) -> int:
+        return reduce(or_, map(self.through.__getitem__, members(cells)), 0)
+
+    def two_short(self, own: Stones, other: Stones) -> Footprint:
+        close, kept = other.lacks[1] & ~own.touched, 0
+        require(not close & ~other.guarded, "the opponent can win at once")
+        for line in members(close):
+            kept |= self.lines[line][1] & other.cells
+        levels, limited = other.lacks[2:-1][:254] + other.lacks[-1:], ~own.touched & ~close
+        return Footprint(0, kept, tuple([lines & limited for lines in levels]))
+
+    def of_play(
+        self, own: Stones, other: Stones, cells: list[int], then: Callable[[], ThreatNode]
+    ) -> Footprint:
+        require(cells, "no legal move")
+        win, home, zone = self.blank, other.cells, 0
+        for count, cell in enumerate(cells, 1):
+            require((self.game.open & ~own.cells & ~other.cells) >> cell & 1, "no legal move")
+            own, zone = self.put(own, cell), zone | 1 << cell
+            if own.lacks[0] & ~own.guarded:
+                break
+            win = win.joined(self.two_short(own, other))
+            if count == len(cells):
+                win = win.joined(self.moved(then(), own.cells, other.cells))
+            else:
+                threats = self.cells_on(own.lacks[1] & ~own.guarded & ~other.touched) & ~own.cells
+                require(threats, "the opponent is not forced")
+                other, zone = self.put(other, next(members(threats))), zone | threats & -threats
+        return Footprint(win.zone | zone, win.kept & home, win.slack)
+
+    def moved(self, node: ThreatNode, own: int, other: int) -> Footprint:
+        (zone, kept, slack), helping = node.footprint, own & ~node.own
+        require(not (node.own & ~own or kept & ~other or zone & (own | other)), "not covered")
+        require(not helping or "exact" not in self.game.rules, "a further stone may hurt")
+        if blocked := self.lines_through(helping):
+            slack = tuple(lines & ~blocked for lines in slack)
+        for cell in members(other & ~node.other):
+            require(not slack[0] & self.through[cell], "a line has too little slack")
+            slack = lowered(slack, self.through[cell])
+        return Footprint(zone, kept, slack)
+
+    def turned(self, node: ThreatNode, turn: Callable[[int], int]) -> ThreatNode:
+        side, own, other, (zone, kept, slack) = node
+        to = [self.places[turn(cells), turn(guards)] for cells, guards in self.lines]
+        footprint = Footprint(turn(zone), turn(kept), tuple(image(to, lines) for lines in slack))
+        return ThreatNode(side, turn(own), turn(other), footprint)
+
+
 class Checker:
     """Remembers the nodes and the symmetries that it has accepted, by their lines."""
 
@@ -257,6 +370,7 @@ class Checker:
         self.game = game
         self.nodes: dict[int, tuple[str, View]] = {}
         self.breaker_nodes: dict[int, list[int]] = {}
+        self.threat_nodes: dict[int, ThreatNode] = {}
         self.symmetries: dict[int, list[int]] = {}
 
     def cell(self, word: str) -> int:
@@ -358,6 +472,10 @@ class Checker:
 
     def check_link(self, goal: str, view: View, link: Link | None) -> None:
         line, turn = self.link(link)
+        if line in self.threat_nodes:
+            own, other = view.own & self.game.open, self.game.opposite(view).own & self.game.open
+            self.threats.moved(self.threat_node(view.side, link), own, other)
+            return None
         if line not in self.nodes and goal == "hold":
             return self.check_covered(link, self.game.needs_against(view))
         require(line in self.nodes, "no such earlier node of the real game")
@@ -395,7 +513,7 @@ class Checker:
             case ["pairing"]:
                 require(not needs, "a need holds no pair")
             case ["potential"]:
-                potential = sum(2 ** (64 - need.bit_count()) for need in needs)
+                potential = sum(2 ** max(64 - need.bit_count(), 0) for need in needs)
                 require(potential < 2**63, "the potential is too high")
             case ["then", link] if link.startswith(">"):
                 self.check_covered(read_link(link[1:]), needs)
@@ -405,6 +523,47 @@ class Checker:
             case _:
                 raise ValueError("unknown defence")
         self.breaker_nodes[number] = first_needs
+
+    @cached_property
+    def threats(self) -> Threats:
+        return Threats(self.game)
+
+    def threat_node(self, side: int, link: Link | None) -> ThreatNode:
+        line, turn = self.link(link)
+        require(line in self.threat_nodes, "no such earlier node of threats")
+        node = self.threat_nodes[line]
+        require(node.side == side or self.game.has_same_lines, "a node of the other side")
+        return node if turn is int else self.threats.turned(node, turn)
+
+    def add_threats(self, number: int, words: list[str]) -> None:
+        game, sides = self.game, ["-"] if self.game.has_same_lines else ["x", "o"]
+        require(not game.rules & {"gravity", "misere"}, "threats prove nothing here")
+        side, threats = sides.index(words[0]), self.threats
+        own = threats.stones(side, self.cells(words[1]))
+        other = threats.stones(1 - side, self.cells(words[2]))
+        taken = own.cells | other.cells
+        require(not own.cells & other.cells and not taken & ~game.open, "a stone is misplaced")
+        unanswered = game.open & ~taken
+        require(unanswered and not own.lacks[0] & ~own.guarded, "the game is over")
+        node, stands_a_pass = threats.two_short(own, other), False
+        for reply in words[3:]:
+            left, right = reply.split(":")
+            given, (cells, link) = 1 << self.cell(left) if left else 0, self.play(right)
+            require(not given & (taken | ~game.open), "an answered move is illegal")
+            after = reduce(threats.put, members(given), other)
+            zone, kept, slack = threats.of_play(
+                own, after, cells, partial(self.threat_node, side, link)
+            )
+            others = (
+                0 if kept & given else unanswered & ~(zone | given | threats.cells_on(slack[0]))
+            )
+            require(others | given & unanswered, "a play answers no move")
+            node = node.joined(Footprint(zone, kept, lowered(slack, threats.lines_through(others))))
+            unanswered &= ~others & ~given
+            stands_a_pass |= not kept & given
+        require(not unanswered, "a move has no answer")
+        node = node._replace(kept=other.cells & node.kept if stands_a_pass else other.cells)
+        self.threat_nodes[number] = ThreatNode(side, own.cells, other.cells, node)
 
     def check_claim(self, views: list[View], winner: str, openings: list[str]) -> None:
         """`views` are the position, for the side to move and for the other."""
@@ -464,8 +623,8 @@ class Reader:
 
 
 def check_lines(reader: Reader) -> str:
-    require(reader.field("kinrow proof") == "1", "this is no proof of format 1")
-    game = Game(name := reader.field("game", 32 * MIB))
+    require((version := reader.field("kinrow proof")) in ("1", "2"), "the format is not 1 or 2")
+    game = Game(name := reader.field("game", 32 * MIB), 64 if version == "1" else MOST_CELLS)
     views, checker = read_position(game, board := reader.field("position")), Checker(game)
     while (line := reader.next_line()) is not None:
         require(line.isascii(), "this is no step")
@@ -477,6 +636,8 @@ def check_lines(reader: Reader) -> str:
             checker.add_real(reader.number, kind, words)
         elif kind == "breaker":
             checker.add_breaker(reader.number, *words)
+        elif kind == "threats" and version == "2":
+            checker.add_threats(reader.number, words)
         else:
             require(kind == "claim", "this is no step")
             checker.check_claim(views, words[0], words[1:])

@@ -52,7 +52,9 @@ impl<W: Width> Checker<W> {
             Lemma::Breaker(known) => {
                 require(covers(&known, needs), "a node does not cover the needs")
             }
-            Lemma::Real(..) => Err("a Breaker node rests on one of the real game"),
+            Lemma::Real(..) | Lemma::Threats(..) => {
+                Err("a Breaker node rests on one of the real game")
+            }
         }
     }
 }

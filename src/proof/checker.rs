@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::referee::Referee;
 use super::steps::{Answer, Goal, Link, Opening, Permutation, Play, ProofStep, StepId, View};
+use super::threats::{Footprint, LineIndex};
 use crate::game::{Cells, Player, Position, Width};
 
 /// The lines before the first step.
@@ -31,6 +32,7 @@ pub(super) fn covers<W: Width>(
 pub(crate) enum Lemma<W: Width> {
     Real(Goal, View<W>),
     Breaker(Box<[Cells<W>]>),
+    Threats(Player, Arc<Footprint>),
 }
 
 impl<W: Width> Lemma<W> {
@@ -38,6 +40,7 @@ impl<W: Width> Lemma<W> {
     pub fn zone(&self) -> Cells<W> {
         match self {
             Self::Real(_, view) => view.zone,
+            Self::Threats(..) => Cells::ALL,
             Self::Breaker(needs) => needs.iter().fold(Cells::NONE, |zone, &need| zone | need),
         }
     }
@@ -53,11 +56,18 @@ pub(crate) struct Checker<W: Width> {
     pub referee: Referee<W>,
     position: Position,
     facts: Vec<Fact<W>>,
+    /// For the threats of X and of O.
+    indexes: [OnceLock<LineIndex>; 2],
 }
 
 impl<W: Width> Checker<W> {
     pub(super) fn new(position: Position) -> Self {
-        Self { referee: Referee::of(position.game()), position, facts: Vec::new() }
+        Self {
+            referee: Referee::of(position.game()),
+            position,
+            facts: Vec::new(),
+            indexes: Default::default(),
+        }
     }
 
     /// How many steps it has accepted.
@@ -65,11 +75,16 @@ impl<W: Width> Checker<W> {
         self.facts.len()
     }
 
+    pub(super) fn index_of(&self, side: Player) -> &LineIndex {
+        self.indexes[side as usize].get_or_init(|| LineIndex::new(self.position.game(), side))
+    }
+
     /// About what it keeps of a step.
     pub(super) fn bytes_to_keep(&self, step: &ProofStep<W>) -> u64 {
         let more = match step {
             ProofStep::Breaker { needs, .. } => 24 + size_of_val(&needs[..]),
             ProofStep::Symmetry(map) => 48 + size_of_val(&map.0[..]),
+            ProofStep::Threats { side, .. } => 48 + Footprint::bytes(self.index_of(*side)),
             _ => 0,
         };
         (size_of::<Fact<W>>() + more) as u64
@@ -93,6 +108,10 @@ impl<W: Width> Checker<W> {
             ProofStep::Breaker { needs, pairs, defence } => {
                 self.check_breaker(needs, pairs, defence)?;
                 Ok(Fact::Node(Lemma::Breaker(needs[..].into())))
+            }
+            &ProofStep::Threats { side, stones, ref answers } => {
+                let footprint = self.check_threats(side, stones, answers)?;
+                Ok(Fact::Node(Lemma::Threats(side, footprint.into())))
             }
             ProofStep::Claim { winner, openings } => {
                 self.check_claim(*winner, openings).map(|()| Fact::Claim)
@@ -152,6 +171,9 @@ impl<W: Width> Checker<W> {
         Ok(match node {
             Lemma::Real(goal, view) => Lemma::Real(*goal, map.image_of_view(*view)),
             Lemma::Breaker(needs) => Lemma::Breaker(map.images(needs).into()),
+            Lemma::Threats(side, win) => {
+                Lemma::Threats(*side, win.image(self.index_of(*side), &map.0).into())
+            }
         })
     }
 

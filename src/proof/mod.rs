@@ -10,12 +10,14 @@ mod real;
 mod referee;
 mod steps;
 mod text;
+mod threats;
 mod writer;
 
 pub(crate) use checker::{Fault, goals_of_claim};
 pub use reader::{is_proof, verify_proof, verify_proof_within};
 pub(crate) use referee::Referee;
 pub(crate) use steps::{Answer, Defence, Goal, Link, Opening, Play, StepId, View};
+pub(crate) use threats::{ATTACKER, DEFENDER, Footprint, LineIndex, Tally};
 pub use writer::ProofFile;
 pub(crate) use writer::Writer;
 

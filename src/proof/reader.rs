@@ -55,7 +55,8 @@ fn check_steps<W: Width>(
 ) -> Result<Proved> {
     let (mut checker, mut kept) = (Checker::<W>::new(position), 0);
     while reader.advance(LONGEST_LINE)? {
-        let step = text::parse(&reader.line, &checker.referee);
+        let step = text::parse(&reader.line, &checker.referee)
+            .filter(|step| !(is_first_format && matches!(step, ProofStep::Threats { .. })));
         let step =
             step.ok_or_else(|| reader.fault("this is not a step of a proof of this game"))?;
         kept += checker.bytes_to_keep(&step);

@@ -59,6 +59,10 @@ impl<W: Width> Checker<W> {
     fn check_link(&self, goal: Goal, view: View<W>, link: Link) -> Result<(), Fault> {
         let (known, is_covered) = match self.linked(link)? {
             Lemma::Breaker(needs) => (Goal::Hold, covers(&needs, self.referee.needs_against(view))),
+            Lemma::Threats(side, win) => {
+                self.check_side(side, view.side)?;
+                (Goal::Win, self.holds_in(&win, view))
+            }
             Lemma::Real(known, node) => {
                 self.check_side(node.side, view.side)?;
                 (known, self.is_as_good(view, View { side: view.side, ..node }))

@@ -87,6 +87,13 @@ pub(super) enum ProofStep<W: Width> {
         pairs: Vec<[usize; 2]>,
         defence: Defence<W>,
     },
+    /// A win by threats for `side`, with the opponent to move.
+    Threats {
+        side: Player,
+        /// Its own and the opponent's.
+        stones: [Cells<Wide>; 2],
+        answers: Vec<ThreatAnswer>,
+    },
     /// The last step: the winner's opening, or for a draw X's and O's.
     Claim {
         winner: Option<Player>,

@@ -35,6 +35,12 @@ impl<W: Width> Display for Spelt<'_, W> {
                 pairs.iter().try_for_each(|[one, other]| write!(f, " {one}-{other}"))?;
                 write!(f, " {defence}")
             }
+            ProofStep::Threats { side, stones: [own, other], answers } => {
+                write!(f, "threats {} {own:x} {other:x}", name_of(*side))?;
+                answers
+                    .iter()
+                    .try_for_each(|(given, play)| write!(f, " {}:{play}", Listed(given.as_slice())))
+            }
             ProofStep::Claim { winner, openings } => {
                 write!(f, "claim {}", winner.map_or("draw", Player::name))?;
                 openings.iter().try_for_each(|(side, opening)| match opening {
@@ -123,6 +129,15 @@ pub(super) fn parse<W: Width>(line: &str, referee: &Referee<W>) -> Option<ProofS
                 defence: parser.defence(defence)?,
             })
         }
+        ["threats", side, own, other, ref answers @ ..] => Some(ProofStep::Threats {
+            side: parser.side(side)?,
+            stones: [parser.cells(own)?.resized(), parser.cells(other)?.resized()],
+            answers: each(answers, |word| {
+                let (given, play) = word.split_once(':')?;
+                let given = if given.is_empty() { None } else { Some(parser.cell(given)?) };
+                Some((given, parser.play(play)?))
+            })?,
+        }),
         ["claim", winner, ref openings @ ..] => Some(ProofStep::Claim {
             winner: if winner == "draw" { None } else { Some(player(winner)?) },
             openings: each(openings, |word| parser.opening(word))?,

@@ -10,7 +10,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::checker::Checker;
-use super::steps::{Answer, Defence, Goal, Link, Opening, Permutation, ProofStep, StepId, View};
+use super::steps::{
+    Answer, Defence, Goal, Link, Opening, Permutation, ProofStep, StepId, ThreatAnswer, View,
+};
 use super::text::Spelt;
 use super::{MAGIC, MOST_PLAIN_STEPS, MOST_STEPS, Proved, VERSIONS, is_proof};
 use crate::game::{Cells, Game, Player, Position, Wide, Width};
@@ -143,6 +145,18 @@ impl<W: Width> Writer<W> {
     ) -> Result<Link> {
         Ok(Link {
             node: self.write(&ProofStep::Breaker { needs, pairs, defence })?,
+            symmetry: None,
+        })
+    }
+
+    pub fn threats(
+        &mut self,
+        side: Player,
+        stones: [Cells<Wide>; 2],
+        answers: Vec<ThreatAnswer>,
+    ) -> Result<Link> {
+        Ok(Link {
+            node: self.write(&ProofStep::Threats { side, stones, answers })?,
             symmetry: None,
         })
     }

@@ -18,9 +18,9 @@ KINROW = os.environ.get("KINROW", ROOT / "target/debug/kinrow")
 SCRIPT = ROOT / "scripts/check_proof.py"
 check = runpy.run_path(str(SCRIPT))["check"]
 
-BREAKER, DRAW, GRAVITY = (
-    (ROOT / f"tests/fixtures/v1-{name}.proof").read_text()
-    for name in ["breaker", "draw", "gravity"]
+BREAKER, DRAW, GRAVITY, THREATS, EXACT = (
+    (ROOT / f"tests/fixtures/{name}.proof").read_text()
+    for name in ["v1-breaker", "v1-draw", "v1-gravity", "v2-threats", "v2-exact"]
 )
 
 
@@ -44,7 +44,10 @@ def verdicts(path):
 
 
 def proof(game, position, *steps):
-    return "\n".join(["kinrow proof 1", f"game {game}", f"position {position}", *steps, ""])
+    version = 2 if any(step.startswith("threats") for step in steps) else 1
+    return "\n".join(
+        [f"kinrow proof {version}", f"game {game}", f"position {position}", *steps, ""]
+    )
 
 
 def described(**keys):
@@ -66,6 +69,21 @@ MIRROR = "symmetry 2 1 0 5 4 3 8 7 6"
 OWN_SETS = '{"name":"a","cells":3,"x_sets":[[0,1,2]],"o_sets":[[1,2]]}'
 BLOCKED = '{"name":"b","board":"1x2","k":1,"setup":"#.","first":"o"}'
 WON = proof(described(board="1x2", k=1), "..", "claim x x:0")
+
+# X has two forks, and O's one set has no slack left in the node.
+FORKS = described(cells=12, x_sets=[[0, 1], [0, 2], [6, 7], [6, 8]], o_sets=[[3, 4, 5]])
+TWO_FORKS = "threats x 0 0 :0,2 :6,8"
+# O would have a line on 0 to 2, but for its stone on 3.
+GUARDED = "threats - 180010 d :18 18:21"
+
+
+def forks(position, *steps):
+    return proof(FORKS, position, TWO_FORKS, *steps)
+
+
+def guarded(top_row, claim="claim x x:20>4"):
+    return proof("2x12k3-exact", f"{top_row}/.......x....", GUARDED, claim)
+
 
 # Each with the line that must fail, and kinrow's reason.
 FALSE_PROOFS = {
@@ -183,6 +201,40 @@ FALSE_PROOFS = {
     "a long line": (altered(WON, "x:0", "x:0" + ",0" * 2**19), 4, "longer than 1 MiB"),
     "a stone in the air": (proof("2x2k2-gravity", "x./.o", "claim x x:2"), 3, "beneath"),
     "stones in no order": (proof("2x2k2-gravity", "x./o.", "claim x x:3"), 3, "no order"),
+    "a large board in format 1": (altered(THREATS, "proof 2", "proof 1"), 2, "64 cells"),
+    "a node of threats in format 1": (altered(EXACT, "proof 2", "proof 1"), 4, "not a step"),
+    "a dropped reply to a threat": (altered(THREATS, " 60:20,50", ""), 7, "no answer"),
+    "a dropped counter-threat": (altered(THREATS, " 68:59>4", ""), 6, "no answer"),
+    "a reply twice": (altered(THREATS, "50:32>6", "50:32>6 50:32>6"), 7, "answers no move"),
+    "a reply on a stone": (altered(THREATS, "60:20,50", "40:20,50"), 7, "cannot be played"),
+    "a reply without a move": (altered(THREATS, "50:32>6", "50:>6"), 7, "stops before"),
+    "a run that stops short": (altered(THREATS, ":50,60", ":50"), 7, "stops before"),
+    "a run on a stone": (altered(THREATS, ":50,60", ":40,60"), 7, "illegal"),
+    "a run without a threat": (altered(THREATS, ":50,60", ":0,50,60"), 7, "no threat"),
+    "a run that ignores a threat": (altered(THREATS, "68:59>4", "68:48,56"), 6, "win at once"),
+    "another node of threats": (altered(THREATS, "68:59>4", "68:59>5"), 6, "not cover"),
+    "a cycle of threats": (altered(THREATS, "50:32>6", "50:32>7"), 7, "no earlier node"),
+    "a stone that the side lacks": (altered(THREATS, "x:30>7", "x:31>7"), 8, "not cover"),
+    "a stone in the zone": (forks(".o.......x..", "claim x x:11>4"), 5, "not cover"),
+    "slack that is used up": (forks("...o.....x..", "claim x x:11>4"), 5, "not cover"),
+    "threats of the other side": (forks(".........x..", "claim o o:11>4"), 5, "other side"),
+    "one fork alone": (proof(FORKS, "." * 12, "threats x 0 0 :0,2"), 4, "no answer"),
+    "a pass with no slack": (proof(FORKS, "." * 12, "threats x 0 8 :0,2 :6,8"), 4, "no answer"),
+    "an opponent who is one short": (proof(FORKS, "." * 12, "threats x 0 18 :0,2"), 4, "at once"),
+    "two stones on a cell": (step("3x3k3", "threats - 3 1 :2"), 4, "one cell"),
+    "threats after the end": (step("3x3k3", "threats - 7 0 :3 3:4"), 4, "is over"),
+    "threats on the set-up": (proof(BLOCKED, "#.", "threats - 1 0 :1"), 4, "set-up"),
+    "threats under gravity": (step("1x4k3-gravity", "threats - 6 0 :0 0:3"), 4, "these rules"),
+    "threats under misere": (step("1x4k3-misere", "threats - 6 0 :0 0:3"), 4, "these rules"),
+    "threats that rest on a pairing": (
+        step("3x3k3", "breaker - pairing", "threats - 0 0 :4>4"),
+        5,
+        "another kind",
+    ),
+    "Breaker that rests on threats": (forks("." * 12, "breaker 3 then >4"), 5, "real game"),
+    "a guard that is gone": (guarded("o.o.x......."), 5, "not cover"),
+    "a further stone under exact": (guarded("o.oox......x"), 5, "not cover"),
+    "an overline as a threat": (step("1x9k3-exact", "threats - 16 0 :3 :0"), 4, "stops before"),
     "two lines apart": (proof("1x8k2-maker", "xxoxxoo.", "claim x x:"), 3, "share no stone"),
 }
 
@@ -193,6 +245,22 @@ def test_both_refuse(name, tmp_path):
     (path := tmp_path / "proof").write_text(text)
     said, error = verdicts(path)
     assert said == [f"line {line}"] * 2 and re.search(reason, error), error
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        forks(".........xo.", "claim x x:11>4"),
+        forks("...o.....x..", "claim x x:4>4"),
+        guarded("o..ox......."),
+        THREATS,
+        EXACT,
+    ],
+    ids=["a stone on no line", "a line that is blocked", "guards", "threats", "exact"],
+)
+def test_both_accept_a_footprint_that_fits(text, tmp_path):
+    (path := tmp_path / "proof").write_text(text)
+    assert verdicts(path)[0] == ["X wins"] * 2
 
 
 @pytest.mark.parametrize(
@@ -207,6 +275,7 @@ def test_both_refuse(name, tmp_path):
         ("3x3k3-misere", "a draw"),
         ("3x4k3-gravity", "X wins"),
         ("2x5k3-exact-torus", "X wins"),
+        ("1x70k3", "a draw"),
         (described(board="3x3", k=3, rules=["maker"], setup="ooo/.../..."), "O wins"),
         (described(name='"é\\ \u2028 😀', board="2x2", k=2), "X wins"),
         # The atlas's claims on Harary's polyominoes.
@@ -247,7 +316,8 @@ def test_both_accept_proofs_of_random_game_files(tmp_path):
 
 def test_they_agree_on_random_alterations_and_accept_no_other_result(tmp_path):
     rng, path, refused = random.Random(13), tmp_path / "proof", 0
-    for text, result in [(BREAKER, "O wins"), (DRAW, "a draw"), (GRAVITY, "X wins")]:
+    wins = [(text, "X wins") for text in (GRAVITY, THREATS, EXACT)]
+    for text, result in [(BREAKER, "O wins"), (DRAW, "a draw"), *wins]:
         places = [
             m.start()
             for m in re.finditer("[0-9a-f]", text)
@@ -259,14 +329,14 @@ def test_they_agree_on_random_alterations_and_accept_no_other_result(tmp_path):
             (first, second), _ = verdicts(path)
             assert first == second and first.startswith((result, "line")), path.read_text()
             refused += first != result
-    assert refused > 80
+    assert refused > 130
 
 
 ODD_VALUES = {
     "name": ["b", "", " b", "b\xa0", "a\x7f", "é" * 200, "é" * 201],
-    "board": ["3x3", "3X3", "03x3", "1x3x3", "3x1x3", "2x2x3", "9", "0x3", "9x9", "٣x3"],
-    "cells": [9, 12, 0, -1, 65, 9.0],
-    "k": [1, 2, 3, 64, 0, -1, 65, 3.0, "3"],
+    "board": ["3x3", "3X3", "03x3", "1x3x3", "3x1x3", "2x2x3", "9", "0x3", "9x9", "23x23", "٣x3"],
+    "cells": [9, 12, 0, -1, 65, 513, 9.0],
+    "k": [1, 2, 3, 64, 0, -1, 65, 513, 3.0, "3"],
     "shapes": [["xx"], ["xx", "xx"], ["xX"], [".xx"], ["xx/.."], ["xx/x"], ["x/x."], [""], [3]],
     "sets": [[[0, 1]], [[1, 0]], [[0, 0]], [[2], [1]], [[1], [1]], [[]], [[64]], [[-1]], [[True]]],
     "x_sets": [[[0]], [[0, 1], [0, 1, 2]], [[0.0]], [0], ["0"], [{}]],

@@ -99,11 +99,16 @@ fn hard_openings_of_large_boards_have_proofs_of_their_values() {
 }
 
 #[test]
-fn proofs_of_format_1_keep_opening() {
-    for (name, winner) in
-        [("breaker", Some(Player::O)), ("draw", None), ("gravity", Some(Player::X))]
-    {
-        let path = in_project(&format!("tests/fixtures/v1-{name}.proof"));
+fn proofs_of_each_format_keep_opening() {
+    let [x, o] = Player::BOTH.map(Some);
+    for (name, winner) in [
+        ("v1-breaker", o),
+        ("v1-draw", None),
+        ("v1-gravity", x),
+        ("v2-threats", x),
+        ("v2-exact", x),
+    ] {
+        let path = in_project(&format!("tests/fixtures/{name}.proof"));
         assert_eq!(verify_proof(path).unwrap().winner(), winner, "{name}");
     }
 }

@@ -3,15 +3,17 @@
 
 use kinrow::{Limits, Solver};
 
-const PROOFS: [&[u8]; 3] = [
+const PROOFS: [&[u8]; 5] = [
     include_bytes!("../../fixtures/v1-breaker.proof"),
     include_bytes!("../../fixtures/v1-draw.proof"),
     include_bytes!("../../fixtures/v1-gravity.proof"),
+    include_bytes!("../../fixtures/v2-threats.proof"),
+    include_bytes!("../../fixtures/v2-exact.proof"),
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, rest)) = data.split_first() else { return };
-    let bytes = PROOFS.get(usize::from(choice % 4)).map_or(rest.to_vec(), |sound| {
+    let bytes = PROOFS.get(usize::from(choice % 6)).map_or(rest.to_vec(), |sound| {
         let mut bytes = sound.to_vec();
         for &[low, high, byte] in rest.as_chunks().0 {
             bytes[usize::from(u16::from_le_bytes([low, high])) % sound.len()] = byte;

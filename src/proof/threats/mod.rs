@@ -1,0 +1,52 @@
+//! Wins by threats, on a board of any size. The search builds on this too, and so claims no win
+//! that the checker would refuse.
+
+mod footprint;
+mod tally;
+
+pub(crate) use footprint::Footprint;
+pub(crate) use tally::{ATTACKER, DEFENDER, LineIndex, Tally};
+
+use std::sync::Arc;
+
+use super::checker::{Checker, Fault, Lemma, require};
+use super::steps::{Link, ThreatAnswer, View};
+use crate::game::{Cells, Player, Wide, Width};
+
+impl<W: Width> Checker<W> {
+    pub(super) fn check_threats(
+        &self,
+        side: Player,
+        stones @ [own, other]: [Cells<Wide>; 2],
+        answers: &[ThreatAnswer],
+    ) -> Result<Footprint, Fault> {
+        let (index, rules) = (self.index_of(side), self.referee.rules);
+        require(!rules.gravity && !rules.misere, "threats prove nothing under these rules")?;
+        require(!own.meets(other), "both players have a stone on one cell")?;
+        require(Wide::sets(index.game).open.covers(own | other), "a stone lies on the set-up")?;
+        let rest_of = |(_, play): &ThreatAnswer| {
+            play.then.map(|link| self.threats_of(side, link)).transpose()
+        };
+        let rests = answers.iter().map(rest_of).collect::<Result<Vec<_>, _>>()?;
+        let answers = answers
+            .iter()
+            .zip(&rests)
+            .map(|((given, play), rest)| (*given, &play.cells[..], rest.as_deref()));
+        Footprint::of_node(&mut Tally::new(index, stones), answers)
+    }
+
+    fn threats_of(&self, side: Player, link: Link) -> Result<Arc<Footprint>, Fault> {
+        match self.linked(link)? {
+            Lemma::Threats(own, win) => self.check_side(own, side).map(|()| win),
+            _ => Err("a node of threats rests on another kind"),
+        }
+    }
+
+    /// Whether the win of `side` holds in `view`, where the opponent is to move.
+    pub(super) fn holds_in(&self, win: &Footprint, view: View<W>) -> bool {
+        let (index, own) = (self.index_of(view.side), view.own.resized());
+        let open = Wide::sets(index.game).open;
+        let tally = Tally::new(index, [own & open, open - own - view.zone.resized()]);
+        win.moved_to(&tally).is_some()
+    }
+}
