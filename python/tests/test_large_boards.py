@@ -8,6 +8,12 @@ import kinrow
 FOUR = "h8a1i8a3j8a5k8a7"
 
 
+def test_search_and_probe():
+    assert kinrow.search("gomoku", "h8a1i9a15j8o1", value_only=True).value == "win"
+    answer = kinrow.Book.of_game("gomoku").probe(FOUR, timeout=0.01)
+    assert (answer.value, answer.distance, answer.moves[116]) == ("win", 1, ("win", 1))
+
+
 def test_arrays_hold_every_cell_and_long_distances():
     board = kinrow.to_array("gomoku", FOUR)
     assert np.flatnonzero(board == 1).tolist() == [112, 113, 114, 115]

@@ -275,7 +275,11 @@ def test_both_accept_a_footprint_that_fits(text, tmp_path):
         ("3x3k3-misere", "a draw"),
         ("3x4k3-gravity", "X wins"),
         ("2x5k3-exact-torus", "X wins"),
+        ("9x9k4-exact", "X wins"),
+        ("5x5x5k4", "X wins"),
+        ("16x32k4-maker", "X wins"),
         ("1x70k3", "a draw"),
+        (described(board="9x9", shapes=["xxx./..xx"]), "X wins"),
         (described(board="3x3", k=3, rules=["maker"], setup="ooo/.../..."), "O wins"),
         (described(name='"é\\ \u2028 😀', board="2x2", k=2), "X wins"),
         # The atlas's claims on Harary's polyominoes.

@@ -18,6 +18,7 @@ mod figures;
 mod folders;
 mod forms;
 mod game_files;
+mod gomoku;
 mod gravity;
 mod gravity_format;
 mod gravity_search;

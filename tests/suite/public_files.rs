@@ -182,3 +182,18 @@ fn the_endgames_of_wide_boards_agree() {
     }
     assert_eq!(endgames.len(), 651);
 }
+
+#[test]
+#[ignore = "needs KINROW_PUBLIC_FILES"]
+fn the_gomoku_puzzles_are_won() {
+    let folder = std::env::var("KINROW_PUBLIC_FILES").unwrap();
+    let puzzles = rows(&read(format!("{folder}/gomoku/puzzles.csv")));
+    let (game, limits) = (game("gomoku"), Limits::default().value_only(true).max_nodes(100_000));
+    let is_won = |row: &&Row| {
+        let position = Notation::default().read_position(game, &row["moves"]).unwrap();
+        let found = Solver::named_within(game, "auto", 1 << 28).unwrap().solve(position, limits);
+        found.unwrap().value() == Some(Value::Win)
+    };
+    let won = puzzles.par_iter().filter(is_won).count();
+    assert!(won >= 330, "{won}");
+}

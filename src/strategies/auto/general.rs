@@ -4,6 +4,7 @@ use super::breaker::Breadth;
 use super::open_lines::{OpenLines, nodes_for};
 use super::proof_numbers::ProofNumbers;
 use super::prover::Prover;
+use super::threats::{self, Threats};
 use super::turn::Turn;
 use crate::game::{Board, Game, Glance, Outcome, Player, Score, ScoreOf, Value, Width};
 use crate::strategies::mtdf::converge;
@@ -13,6 +14,9 @@ use crate::support::error::Result;
 
 /// The nodes of the prover's first turn.
 const FIRST_TURN: u64 = 4096;
+
+/// On a roomy board, the threats have so many rounds before any other method.
+const OPENING_ROUNDS: u32 = 6;
 
 /// With more empty cells than this, a search to the end of the game hardly ever gets there.
 const ROOMY: usize = 64;
@@ -24,6 +28,7 @@ pub(super) struct General<W: Width> {
     /// Made on first use, which most searches never come to.
     pub proof_numbers: Option<ProofNumbers<W>>,
     limit_of_proof_numbers: usize,
+    pub threats: Threats,
     /// Whether neither side can force a line from the start.
     start_is_held: bool,
 }
@@ -50,7 +55,11 @@ pub(super) struct Inquiry<W> {
     question: WinQuestion<W>,
     first_turn: u64,
     rounds: u32,
+    rounds_of_threats: u32,
     breaker_has_hope: bool,
+    /// How dear a win by threats looks, and how much dearer than one of the other side.
+    threat_cost: f32,
+    handicap: f32,
     /// A ply by which the attacker is known to win.
     won_by: Option<usize>,
     /// The attacker cannot force a line with this many more stones.
@@ -63,7 +72,10 @@ impl<W: Width> Inquiry<W> {
             question,
             first_turn,
             rounds: 0,
+            rounds_of_threats: 0,
             breaker_has_hope: true,
+            threat_cost: 0.0,
+            handicap: 1.0,
             won_by: None,
             too_few_stones: 0,
         }
@@ -77,19 +89,26 @@ impl<W: Width> Inquiry<W> {
 
 impl<W: Width> General<W> {
     pub fn within(game: Game, memory: usize) -> Result<Self> {
-        let for_proof_numbers = if game.rules().stones_only_help() { memory / 8 * 5 } else { 0 };
+        let [for_proof_numbers, for_threats] = match game.rules() {
+            rules if !threats::suit(rules) => [0, 0],
+            _ if W::IS_WIDE => [2, 5],
+            rules if rules.exact => [2, 2],
+            _ => [5, 0],
+        }
+        .map(|eighths| memory / 8 * eighths);
         Ok(Self {
             game,
-            tuned: Tuned::new(game, Features::ALL, memory - for_proof_numbers)?,
+            tuned: Tuned::new(game, Features::ALL, memory - for_proof_numbers - for_threats)?,
             proof_numbers: None,
             limit_of_proof_numbers: for_proof_numbers,
+            threats: Threats::new(game, for_threats),
             start_is_held: false,
         })
     }
 
     pub fn memory(&self) -> usize {
         let proof_numbers = self.proof_numbers.as_ref().map_or(0, ProofNumbers::memory);
-        self.tuned.memory() + proof_numbers
+        self.tuned.memory() + proof_numbers + self.threats.memory()
     }
 
     pub fn proof_numbers(&mut self) -> &ProofNumbers<W> {
@@ -104,7 +123,7 @@ impl<W: Width> General<W> {
     /// For a value-only search, just the sign is right.
     pub fn score(&mut self, board: Board<W>, search: &mut Search) -> Result<ScoreOf<W>> {
         let game = self.game;
-        if !game.rules().stones_only_help() {
+        if !threats::suit(game.rules()) {
             return self.score_by_windows(board, search);
         }
         search.visit()?;
@@ -129,6 +148,8 @@ impl<W: Width> General<W> {
         let mut open = Vec::from_iter(attackers.map(inquiry));
         while !open.is_empty() {
             let mut inquiry = open.remove(0);
+            let rival = open.first().map_or(f32::INFINITY, |other| other.threat_cost);
+            inquiry.handicap = (inquiry.threat_cost / rival.max(1.0)).clamp(1.0, 16.0);
             match (self.advance(&mut inquiry, search)?, inquiry.question.attacker == mover) {
                 (Finding::WinsBy(end), true) => return Ok(Score::win_on(end)),
                 (Finding::WinsBy(end), false) => return Ok(Score::loss_on(end)),
@@ -166,7 +187,7 @@ impl<W: Width> General<W> {
         nodes_for::<W>(if W::IS_WIDE { open(Player::X) + open(Player::O) } else { 0 })
     }
 
-    /// The answer to `question`, where stones only help.
+    /// The answer to `question`, under rules that [suit](threats::suit) it.
     pub fn wins_by(&mut self, question: WinQuestion<W>, search: &mut Search) -> Result<bool> {
         let mut inquiry = Inquiry::new(question, self.first_turn(question.board));
         loop {
@@ -181,7 +202,14 @@ impl<W: Width> General<W> {
     pub fn advance(&mut self, inquiry: &mut Inquiry<W>, search: &mut Search) -> Result<Finding> {
         let (question, nodes) = (inquiry.question, inquiry.nodes(2));
         if inquiry.won_by.is_none() {
-            match self.decide(inquiry, search)? {
+            let is_opening =
+                self.is_roomy(question.board) && inquiry.rounds_of_threats < OPENING_ROUNDS;
+            let finding = match self.win_by_threats(inquiry, search)? {
+                Some(end) => Finding::WinsBy(end),
+                None if is_opening => return Ok(Finding::Open),
+                None => self.decide(inquiry, search)?,
+            };
+            match finding {
                 Finding::Fails => return Ok(Finding::Fails),
                 found @ Finding::WinsBy(_) if search.is_value_only() => return Ok(found),
                 Finding::WinsBy(end) => inquiry.won_by = Some(end),
@@ -221,6 +249,34 @@ impl<W: Width> General<W> {
         let (game, cache) = (self.game, &mut self.tuned.cache);
         Prover { game, attacker, deadline, cache }.learn(board, wins, inquiry.nodes(3));
         Ok(finding(wins))
+    }
+
+    /// The ply by which a win ends, if a turn of the threats finds one that is in time.
+    fn win_by_threats(
+        &self,
+        inquiry: &mut Inquiry<W>,
+        search: &mut Search,
+    ) -> Result<Option<usize>> {
+        let WinQuestion { board, attacker, last } = inquiry.question;
+        inquiry.rounds_of_threats += 1;
+        if inquiry.threat_cost == f32::INFINITY || !(W::IS_WIDE || self.game.rules().exact) {
+            return Ok(None);
+        }
+        let first = if self.is_roomy(board) { FIRST_TURN / 16 } else { FIRST_TURN / 4 };
+        let nodes = first.saturating_mul(2_u64.saturating_pow(inquiry.rounds_of_threats - 1));
+        let nodes = (nodes as f32 / inquiry.handicap) as u64;
+        inquiry.threat_cost =
+            match self.threats.take_turn(board.resized(), attacker, nodes, search)? {
+                threats::Finding::Won(_, plies) if board.ply() + plies <= last => {
+                    let value =
+                        if self.game.mover(board) == attacker { Value::Win } else { Value::Loss };
+                    search.so_far = Known::Bound(Outcome::new(value, plies));
+                    return Ok(Some(board.ply() + plies));
+                }
+                threats::Finding::Won(..) => f32::INFINITY,
+                threats::Finding::Open(cost) => cost,
+            };
+        Ok(None)
     }
 
     /// The longer a search, the likelier it is one for these methods, so their turns grow faster:

@@ -17,6 +17,7 @@ mod pairing;
 mod proof_numbers;
 mod prover;
 mod proving;
+mod threats;
 mod turn;
 mod weights;
 
@@ -32,6 +33,9 @@ use crate::game::{Board, Game, Glance, Player, Position, Score, ScoreOf, Width};
 use crate::proof::{ProofFile, Proved};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
+
+/// Enough to put a win by threats together again from its parts.
+const NODES_FOR_A_MOVE: u64 = 10_000;
 
 /// What `auto` can do beyond solving, on a board of any width.
 pub(crate) trait Auto: Strategy {
@@ -104,7 +108,7 @@ impl<W: Width> Auto for Method<W> {
             (position.game(), position.board_at(), Budget::new(None, None, progress));
         let search = &mut Search::new(&budget, true).of_game(game);
         if let Self::General(general) = self
-            && game.rules().stones_only_help()
+            && threats::suit(game.rules())
             && !matches!(game.glance(board), Glance::Known(_))
         {
             return general.wins_by(WinQuestion { board, attacker, last }, search);
@@ -119,6 +123,15 @@ impl<W: Width> Auto for Method<W> {
         let budget = Budget::new(None, None, &());
         let search = &mut Search::new(&budget, true);
         let (game, mover) = (position.game(), position.to_move());
+        for attacker in
+            [mover, mover.opponent()].into_iter().filter(|_| general.threats.has_begun())
+        {
+            if let Some(win) =
+                general.threats.find(position.wide(), attacker, NODES_FOR_A_MOVE, search)?
+            {
+                return Ok(win.first_move());
+            }
+        }
         let may_know = game.glance(board) == Glance::Quiet && game.rules().stones_only_help();
         let Some(proof_numbers) = general.proof_numbers.as_ref().filter(|_| may_know) else {
             return Ok(None);

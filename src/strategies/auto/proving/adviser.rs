@@ -6,12 +6,14 @@ use crate::strategies::Search;
 use crate::strategies::auto::breaker::{Breadth, Explained};
 use crate::strategies::auto::general::{Finding, Inquiry, WinQuestion};
 use crate::strategies::auto::proof_numbers::ThreatRun;
+use crate::strategies::auto::threats::WrittenWins;
 use crate::strategies::auto::weights::CellWeights;
 use crate::strategies::auto::{Method, Turn};
 use crate::support::error::{Error, Result};
 
 /// The positions that one search for a run of threats may look at.
 const RUN_NODES: u64 = 5000;
+const THREAT_NODES: u64 = 500_000;
 const BREAKER_NODES: u64 = 50_000;
 
 pub(super) struct Adviser<'a, W: Width> {
@@ -19,11 +21,13 @@ pub(super) struct Adviser<'a, W: Width> {
     auto: &'a mut Method<W>,
     search: Search<'a>,
     explained: Explained<W>,
+    /// If the proof may have nodes of threats, those that it has.
+    pub written_wins: Option<WrittenWins>,
 }
 
 impl<'a, W: Width> Adviser<'a, W> {
     pub fn new(game: Game, auto: &'a mut Method<W>, search: Search<'a>) -> Self {
-        Self { game, auto, search, explained: Explained::default() }
+        Self { game, auto, search, explained: Explained::default(), written_wins: None }
     }
 
     /// Counts a node, and fails at a limit.
@@ -96,6 +100,23 @@ impl<'a, W: Width> Adviser<'a, W> {
             ThreatRun::find(game, board, mover, RUN_NODES, turn)
         })?;
         Ok(run.flatten().map(|run| run.moves(game, board, mover)))
+    }
+
+    /// Writes a win of `side` by threats, if the search has one or soon finds one.
+    pub fn win_by_threats(
+        &mut self,
+        board: Board<W>,
+        side: Player,
+        goal: Goal,
+        writer: &mut Writer<W>,
+    ) -> Result<Option<Play>> {
+        let (Method::General(general), Some(written), Goal::Win) =
+            (&mut *self.auto, &mut self.written_wins, goal)
+        else {
+            return Ok(None);
+        };
+        let win = general.threats.find(board.resized(), side, THREAT_NODES, &mut self.search)?;
+        win.map(|win| written.write(&win, side, writer)).transpose()
     }
 
     /// Writes a Breaker node that covers `board` for `breaker`, if this finds one. Maker is to move.

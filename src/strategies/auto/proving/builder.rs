@@ -41,7 +41,10 @@ impl<'a, 'b, W: Width> Builder<'a, 'b, W> {
         Ok(if self.referee().end(view).is_some() {
             Opening::Play(Play::default())
         } else if position.to_move() != self.side {
-            let then = self.node(board)?;
+            let by_threats =
+                self.adviser.win_by_threats(board, self.side, self.goal, self.writer)?;
+            let then =
+                by_threats.and_then(|play| play.then).map_or_else(|| self.node(board), Ok)?;
             Opening::Play(Play { cells: Vec::new(), then: Some(then) })
         } else if self.goal == Goal::Hold && self.writer.checker.can_steal(view) {
             Opening::Steal
@@ -69,6 +72,10 @@ impl<'a, 'b, W: Width> Builder<'a, 'b, W> {
             if let Some(cell) = self.referee().threats(self.view(board)).lowest() {
                 cells.push(cell);
                 break;
+            } else if let Some(rest) =
+                self.adviser.win_by_threats(board, self.side, self.goal, self.writer)?
+            {
+                return Ok(Play { cells: [cells, rest.cells].concat(), ..rest });
             } else if let Some(run) = self.adviser.winning_run(board, self.side)? {
                 cells.extend(run);
                 break;

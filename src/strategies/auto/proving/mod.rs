@@ -10,7 +10,7 @@ mod known;
 use adviser::Adviser;
 use builder::Builder;
 
-use super::Method;
+use super::{Method, threats};
 use crate::game::{Position, Width};
 use crate::proof::{ProofFile, Proved, Writer, goals_of_claim};
 use crate::strategies::{Limits, Search, Solver};
@@ -79,9 +79,13 @@ pub(super) fn prove<'a, W: Width>(
     room: u64,
     search: Search<'a>,
 ) -> Result<Proved> {
-    let (_, mut adviser) = (position.game().rules(), Adviser::new(position.game(), auto, search));
+    let (rules, mut adviser) =
+        (position.game().rules(), Adviser::new(position.game(), auto, search));
     let winner = adviser.value(position.board_at())?.winner(position.to_move());
-    let mut writer = Writer::new(file, position, false, room)?;
+    // On a small board where stones only help, zones make the smaller proof.
+    let has_threats = winner.is_some() && threats::suit(rules) && (W::IS_WIDE || rules.exact);
+    adviser.written_wins = has_threats.then(Default::default);
+    let mut writer = Writer::new(file, position, has_threats, room)?;
     let mut openings = Vec::new();
     for (side, goal) in goals_of_claim(position, winner) {
         let mut builder = Builder::new(side, goal, &mut adviser, &mut writer);
