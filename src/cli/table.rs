@@ -38,6 +38,10 @@ pub(super) struct TableArgs {
 }
 
 impl TableArgs {
+    pub fn describes_a_table(&self) -> bool {
+        self.columns.is_some() || self.marks.is_some() || self.to_move.is_some()
+    }
+
     pub fn given_book(&self) -> anyhow::Result<Option<Book>> {
         let book = self.book.as_deref().map(open_book).transpose()?;
         if let Some((game, book)) =

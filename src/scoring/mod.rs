@@ -3,6 +3,7 @@
 mod answers;
 mod card;
 mod chances;
+mod gomocup;
 mod policy;
 mod policy_table;
 mod predictions;

@@ -1,6 +1,8 @@
-//! An agent in another process: it reads a position a line, and prints a cell a line.
+//! An agent in another process: it reads a position a line, and prints a cell a line, or it speaks
+//! [Gomocup's protocol](super::gomocup).
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fmt::Display;
+use std::io::{BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
@@ -13,7 +15,7 @@ use crate::support::setting::Setting;
 use crate::support::text::spaced;
 use crate::support::units::Seconds;
 
-const LONGEST_ANSWER: u64 = 4096;
+const LONGEST_ANSWER: usize = 4096;
 
 /// How often a wait looks whether the user wants to stop.
 const PULSE: Duration = Duration::from_millis(50);
@@ -27,6 +29,8 @@ pub struct AgentProgram {
     answers: Receiver<String>,
     patience: Duration,
     notation: Notation,
+    /// Once it speaks Gomocup's protocol, the time for a move.
+    pub(super) move_time: Option<Duration>,
 }
 
 impl AgentProgram {
@@ -64,15 +68,20 @@ impl AgentProgram {
             asked.iter().try_for_each(|line| input.write_all(line.as_bytes()))
         });
         std::thread::spawn(move || {
-            let mut output = BufReader::new(output);
+            let (mut output, mut after_cr) = (BufReader::new(output), false);
             let next_line = || {
                 let mut line = Vec::new();
-                output
+                let mut bytes = output.by_ref().bytes().take(LONGEST_ANSWER).map_while(Result::ok);
+                // Gomocup allows a line to end in CR alone.
+                let is_end = |byte: &u8| b"\r\n".contains(byte);
+                let is_rest_of_end = |byte: &u8| std::mem::take(&mut after_cr) && *byte == b'\n';
+                let end = bytes
                     .by_ref()
-                    .take(LONGEST_ANSWER)
-                    .read_until(b'\n', &mut line)
-                    .ok()
-                    .filter(|&len| len > 0)?;
+                    .skip_while(is_rest_of_end)
+                    .inspect(|&byte| line.push(byte))
+                    .find(is_end);
+                after_cr = end == Some(b'\r');
+                line.first()?;
                 Some(String::from_utf8_lossy(&line).into_owned())
             };
             std::iter::from_fn(next_line).try_for_each(|line| answered.send(line))
@@ -83,6 +92,7 @@ impl AgentProgram {
             answers,
             patience,
             notation: Notation::default(),
+            move_time: None,
         })
     }
 
@@ -105,52 +115,58 @@ impl AgentProgram {
         cells: &[usize],
         progress: &dyn Progress,
     ) -> Result<usize> {
-        let line = format!("{position} {}", spaced(cells.iter().copied()));
-        // If the program has gone, its output ends too, which is noticed below.
-        let _ = self
-            .questions
-            .as_ref()
-            .map(|questions| questions.send(format!("{}\n", line.trim_end())));
-        let began = Instant::now();
-        let problem = loop {
+        if self.move_time.is_some() {
+            return self.ask_engine(position, cells, progress);
+        }
+        self.send(format!("{position} {}", spaced(cells.iter().copied())).trim_end());
+        let text = self.receive(&position, Instant::now(), progress)?;
+        let problem = match (text.parse(), self.notation.read_move(position, &text)) {
+            // The trial judges a plain number.
+            (Ok(cell), _) if self.notation == Notation::default() => return Ok(cell),
+            (_, Ok(cell)) => return Ok(cell),
+            (_, Err(Error::IllegalMove(why))) => format!("made an illegal move: {why}"),
+            _ => format!(
+                "answered {position} with {}; print only a cell's number or another move, and all else to standard error",
+                quoted(&text)
+            ),
+        };
+        Err(Error::Agent(format!("the agent {problem}")))
+    }
+
+    /// If the program has gone, its output ends too, which [`Self::receive`] notices.
+    pub(super) fn send(&self, line: &str) {
+        let end = if self.move_time.is_some() { "\r\n" } else { "\n" };
+        let _ = self.questions.as_ref().map(|questions| questions.send(format!("{line}{end}")));
+    }
+
+    /// Its next line, as part of the answer to a `question` that was `asked` then.
+    pub(super) fn receive(
+        &mut self,
+        question: &dyn Display,
+        asked: Instant,
+        progress: &dyn Progress,
+    ) -> Result<String> {
+        let patience = self.patience.saturating_add(self.move_time.unwrap_or_default());
+        while let Some(left) = patience.checked_sub(asked.elapsed()) {
             progress.step(0)?;
-            match self.answers.recv_timeout(PULSE.min(self.patience)) {
-                Ok(line) => {
-                    let text = line.trim_start_matches('\u{feff}').trim();
-                    match (text.parse(), self.notation.read_move(position, text)) {
-                        // The trial judges a plain number.
-                        (Ok(cell), _) if self.notation == Notation::default() => return Ok(cell),
-                        (_, Ok(cell)) => return Ok(cell),
-                        (_, Err(Error::IllegalMove(why))) => {
-                            break format!("made an illegal move: {why}");
-                        }
-                        _ => {
-                            break format!(
-                                "answered {position} with {}; print only a cell's number or another move, and all else to standard error",
-                                quoted(text)
-                            );
-                        }
-                    }
-                }
-                Err(RecvTimeoutError::Timeout) if began.elapsed() < self.patience => {}
-                Err(RecvTimeoutError::Timeout) => {
-                    let problem = format!(
-                        "the agent did not answer {position} within {}; flush its output after each line",
-                        Seconds(self.patience.as_secs_f64())
-                    );
-                    return Err(Error::NeedsSetting { problem, setting: Setting::AgentTimeout });
-                }
+            match self.answers.recv_timeout(PULSE.min(left)) {
+                Ok(line) => return Ok(line.trim_start_matches('\u{feff}').trim().into()),
+                Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     let how = self
                         .wait_a_moment()
                         .map_or("closed its output".into(), |status| format!("ended ({status})"));
-                    break format!(
-                        "{how} instead of answering {position}; it must answer every line until its input ends"
-                    );
+                    return Err(Error::Agent(format!(
+                        "the agent {how} instead of answering {question}; it must answer every line until its input ends"
+                    )));
                 }
             }
-        };
-        Err(Error::Agent(format!("the agent {problem}")))
+        }
+        let problem = format!(
+            "the agent did not answer {question} within {}; flush its output after each line",
+            Seconds(patience.as_secs_f64())
+        );
+        Err(Error::NeedsSetting { problem, setting: Setting::AgentTimeout })
     }
 
     fn wait_a_moment(&mut self) -> Option<std::process::ExitStatus> {
@@ -165,6 +181,7 @@ impl AgentProgram {
 
 impl Drop for AgentProgram {
     fn drop(&mut self) {
+        self.move_time.iter().for_each(|_| self.send("END"));
         // The end of its input asks it to leave.
         self.questions = None;
         if self.wait_a_moment().is_none() {

@@ -8,6 +8,9 @@ use crate::support::*;
 /// X has no run of threats.
 const QUIET_WIN: &str = "h8a1i9a15j8o1";
 
+/// Each side has three in a row with both ends open, so X must not delay.
+const OPEN_THREE: &str = "h8 h2 i8 i2 j8 j2";
+
 #[test]
 fn a_win_whose_distance_is_out_of_reach_has_a_bound_and_a_proof() {
     for name in ["gomoku", "gomoku-exact"] {
@@ -34,4 +37,52 @@ fn an_overline_wins_only_without_exact() {
         json_lines(&kinrow(".", &args).ok())[0]["distance"].as_u64()
     };
     assert_eq!([distance("gomoku"), distance("gomoku-exact")], [Some(1), None]);
+}
+
+/// An engine that logs what it is told, and answers each position as `answer` does.
+fn score_engine(answer: &str, more: &[&str]) -> (Ran, TempDir) {
+    let folder = TempDir::new().unwrap();
+    let script = format!(
+        "while read -r line; do echo \"$line\" >>told; case $line in
+           START*) echo 'MESSAGE hello'; echo OK;; RESTART*) echo UNKNOWN;; END*) exit;;
+           DONE*|BEGIN*) echo 'DEBUG 1,1'; {answer};; esac; done"
+    );
+    std::fs::write(folder.path().join("engine.sh"), script).unwrap();
+    std::fs::write(folder.path().join("wins.csv"), format!("moves\n{OPEN_THREE}\n")).unwrap();
+    let mut command = assert_cmd::Command::new(KINROW);
+    command.current_dir(&folder).args(["score", "wins.csv", "--agent", "sh engine.sh"]);
+    (command.args(["--protocol", "gomocup"]).args(more).output().unwrap().into(), folder)
+}
+
+#[test]
+fn an_engine_is_told_each_position_and_its_wins_are_counted() {
+    let counts = |answer| {
+        let (ran, folder) =
+            score_engine(answer, &["--json", "--move-time", "0.25", "--search-timeout", "60"]);
+        let wins = json_lines(&ran.ok())[0]["moves"]["forced_wins"].clone();
+        (wins, read(folder.path().join("told")))
+    };
+    let (wins, told) = counts("echo 10,7");
+    assert_eq!(wins, json!({"positions": 1, "kept": 1, "missed": 0, "unknown": 0}));
+    assert!(told.starts_with("START 15\r\n") && told.ends_with("DONE\r\nEND\r\n"), "{told}");
+    for line in ["INFO timeout_turn 250", "INFO rule 0", "7,7,1", "9,7,1", "7,13,2", "9,13,2"] {
+        assert!(told.lines().any(|it| it == line), "{line}: {told}");
+    }
+    assert_eq!(counts("echo 0,0").0, json!({"positions": 1, "kept": 0, "missed": 1, "unknown": 0}));
+}
+
+#[test]
+fn a_faulty_engine_gets_a_clear_error() {
+    for (answer, words) in [
+        ("echo 15,0", "off the board"),
+        ("echo 7,7", "is taken"),
+        ("echo ERROR no", "is no move"),
+        ("exit 3", "ended"),
+    ] {
+        score_engine(answer, &[]).0.fails(1, words);
+    }
+    score_engine("sleep 600", &["--timeout", "2", "--move-time", "0.1"])
+        .0
+        .fails(1, "did not answer");
+    score_engine("", &["--game", "15x15k4"]).0.fails(2, "do not play");
 }
