@@ -68,6 +68,7 @@ def table_hints(
     marks: str | Iterable[int | str] | None,
     cell_order: str | None,
     to_move: str | None,
+    every_position: bool,
 ) -> dict[str, object]:
     """Where a table has its boards, and how they are written."""
     return dict(
@@ -76,6 +77,7 @@ def table_hints(
         marks=joined(marks),
         cell_order=cell_order,
         to_move=to_move,
+        every_position=bool(every_position),
     )
 
 

@@ -123,6 +123,7 @@ def label(
     marks: str | Iterable[int | str] | None = None,
     cell_order: CellOrder | None = None,
     to_move: str | None = None,
+    every_position: bool = False,
     move_style: MoveStyle | None = None,
     first_cell: Literal[0, 1] | None = None,
     rows_from: RowsFrom | None = None,
@@ -140,7 +141,7 @@ def label(
 ) -> Labelled:
     """Writes what `kinrow label` writes, for a path or an open file. The game is 3x3 by default."""
     check_together(locals())
-    boards = table_hints(columns, board_pattern, marks, cell_order, to_move)
+    boards = table_hints(columns, board_pattern, marks, cell_order, to_move, every_position)
     hints = (boards, notation(move_style, first_cell, rows_from))
     extras = extra_columns(
         split,

@@ -109,6 +109,7 @@ def score_table(
     marks: str | Iterable[int | str] | None = None,
     cell_order: CellOrder | None = None,
     to_move: str | None = None,
+    every_position: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -119,7 +120,7 @@ def score_table(
     book = None if source is None else book_of(source)
     if rows is not None:
         check_out(rows, source, book, table, keyword="rows")
-    boards = table_hints(columns, board_pattern, marks, cell_order, to_move)
+    boards = table_hints(columns, board_pattern, marks, cell_order, to_move, every_position)
     answers = {
         "move_column": joined(move),
         "value_column": joined(value),

@@ -221,6 +221,7 @@ pub struct TableHints {
     marks: Option<String>,
     cell_order: Option<String>,
     to_move: Option<String>,
+    every_position: bool,
 }
 
 impl TableHints {
@@ -234,6 +235,7 @@ impl TableHints {
             .board_pattern(parsed(&self.board_pattern)?)
             .marks(parsed(&self.marks)?)
             .cell_order(self.cell_order.as_ref().map(order).transpose()?)
+            .every_position(self.every_position)
             .to_move(to_move))
     }
 }
@@ -247,7 +249,7 @@ fn as_a_keyword(hint: &str, value: &str) -> String {
         _ => hint,
     };
     match (name, value) {
-        ("values_for_x" | "values_for_mover" | "before_move", _) => {
+        ("values_for_x" | "values_for_mover" | "before_move" | "every_position", _) => {
             format!("`{name}=True`")
         }
         (_, "") => format!("`{name}`"),

@@ -1,6 +1,9 @@
 """Boards of more than 64 cells."""
 
+import io
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import kinrow
@@ -34,6 +37,12 @@ def test_a_policy_sees_the_whole_board():
 
     kinrow.score_policy(last_cell, "8x9k2", games=1, timeout=0.01)
     assert {len(board) for board in seen} == {72} and any(any(board[64:]) for board in seen)
+
+
+def test_every_position_of_a_record():
+    record, out = io.StringIO("(;GM[4]SZ[15];B[hh];W[ii])"), io.BytesIO()
+    kinrow.label(record, out, "gomoku", every_position=True, timeout=0.01)
+    assert pd.read_csv(io.BytesIO(out.getvalue()))["move"].tolist()[:2] == ["h8", "i7"]
 
 
 @pytest.mark.parametrize("ask", [kinrow.solve, lambda game: kinrow.sample(game, 5)])

@@ -33,13 +33,19 @@ pub(super) struct TableArgs {
     /// The side to move: `counts` if X moved first, `x` or `o` where the board does not show it, or a column
     #[arg(long, value_name = "counts|x|o|COLUMN")]
     to_move: Option<ToMove>,
+    /// Give a row to every position of a game's record (.psq or SGF), with the move that was played
+    #[arg(long)]
+    every_position: bool,
     #[command(flatten)]
     pub notation: NotationArgs,
 }
 
 impl TableArgs {
     pub fn describes_a_table(&self) -> bool {
-        self.columns.is_some() || self.marks.is_some() || self.to_move.is_some()
+        self.columns.is_some()
+            || self.marks.is_some()
+            || self.to_move.is_some()
+            || self.every_position
     }
 
     pub fn given_book(&self) -> anyhow::Result<Option<Book>> {
@@ -71,6 +77,7 @@ impl TableArgs {
             .board_pattern(self.board_pattern.clone())
             .marks(self.marks.clone())
             .cell_order(self.cell_order)
+            .every_position(self.every_position)
             .notation(self.notation.chosen())
             .to_move(self.to_move.clone());
         let table = match file.to_str() {

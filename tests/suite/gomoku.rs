@@ -86,3 +86,31 @@ fn a_faulty_engine_gets_a_clear_error() {
         .fails(1, "did not answer");
     score_engine("", &["--game", "15x15k4"]).0.fails(2, "do not play");
 }
+
+#[test]
+fn every_position_of_a_record_shows_where_a_win_was_missed() {
+    let folder = TempDir::new().unwrap();
+    let moves =
+        [(8, 8), (8, 14), (9, 8), (9, 14), (10, 8), (10, 14), (11, 8), (11, 14), (1, 1), (12, 14)];
+    let psq = moves.map(|(x, y)| format!("{x},{y},100\n")).concat();
+    let letter = |number: u8| char::from(b'a' + number - 1);
+    let sgf = (0..10).map(|ply| {
+        format!(";{}[{}{}]", ["B", "W"][ply % 2], letter(moves[ply].0), letter(moves[ply].1))
+    });
+    let files = [
+        ("game.psq", format!("Piskvorky 15x15, 11:11, 0\n{psq}a.exe\nb.exe\n-1\n")),
+        ("game.sgf", format!("(;GM[4]FF[4]SZ[15]{})", String::from_iter(sgf))),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        let args = format!("label {name} --game gomoku --timeout 0.01");
+        assert_eq!(rows(&kinrow(&folder, &args).ok()).len(), 1);
+        let labelled = rows(&kinrow(&folder, &format!("{args} --every-position")).ok());
+        let late = labelled[8..]
+            .iter()
+            .map(|row| ["ply", "distance", "proved_moves", "move"].map(|it| &*row[it]));
+        let expected =
+            [["8", "1", "111 116", "a15"], ["9", "1", "201 206", "l2"], ["10", "0", "", ""]];
+        assert_eq!(Vec::from_iter(late), expected);
+    }
+}

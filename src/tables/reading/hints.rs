@@ -27,6 +27,7 @@ pub struct Hints {
     pub(crate) values_for_x: bool,
     pub(crate) values_for_mover: bool,
     pub(crate) before_move: bool,
+    pub(super) every_position: bool,
     pub(super) memory: Option<u64>,
     pub(super) spelling: Option<fn(&str, &str) -> String>,
 }
@@ -95,6 +96,12 @@ impl Hints {
     /// Whether the boards come before their moves even if each seems to hold its move.
     pub fn before_move(self, before_move: bool) -> Self {
         Self { before_move, ..self }
+    }
+
+    /// Whether a game of a `.psq` or SGF file gives a row for each of its positions, with the move
+    /// that was played there, in place of one for the last.
+    pub fn every_position(self, every_position: bool) -> Self {
+        Self { every_position, ..self }
     }
 
     /// The limit in bytes for a format that must be held in memory. Give the oracle the same.

@@ -36,12 +36,21 @@ pub(super) struct Input {
     /// The limit of memory, and the most that a format has had to hold.
     memory: u64,
     held: AtomicU64,
+    /// Whether a record of a game is to give a row for each of its positions.
+    pub every_position: bool,
 }
 
 impl Input {
     fn new(file: File, name: &Path) -> Self {
         let (encoding, held) = Default::default();
-        Self { file, name: name.into(), encoding, memory: Memory::DEFAULT, held }
+        Self {
+            file,
+            name: name.into(),
+            encoding,
+            memory: Memory::DEFAULT,
+            held,
+            every_position: false,
+        }
     }
 
     pub fn open(path: &Path, progress: &dyn Progress) -> Result<Self> {

@@ -71,9 +71,13 @@ impl PositionTable {
 
     fn of(input: Input, hints: &Hints, progress: &dyn Progress) -> Result<Self> {
         let mut input = input.with_memory(hints.memory);
+        input.every_position = hints.every_position;
         let game = hints.game.map_or_else(|| "3x3".parse(), Ok)?;
         let (Excerpt { dialect, pattern, mut sample, records, .. }, schema) =
             choose(&input, game, hints, progress)?;
+        if hints.every_position && !matches!(dialect, Dialect::Psq | Dialect::Sgf) {
+            return Err(input.problem("only a .psq or SGF file can give every position of its games; leave that option out"));
+        }
         sample.retain(|record| schema.is_row(record));
         Ok(Self { input, dialect, pattern, hints: hints.clone(), schema, sample, records })
     }

@@ -10,7 +10,7 @@ const OPENINGS: [&str; 6] =
 libfuzzer_sys::fuzz_target!(|input: (u8, &str, &str)| {
     let (choice, pattern, rest) = input;
     let text = OPENINGS[usize::from(choice) % OPENINGS.len()].to_owned() + rest;
-    let hints = Hints::default().board_pattern(pattern.parse().ok());
+    let hints = Hints::default().board_pattern(pattern.parse().ok()).every_position(choice > 127);
     match PositionTable::read(text.as_bytes(), "table", &hints, &()) {
         Ok(table) => assert!(table.to_string().contains("boards of 3x3k3")),
         Err(error) => assert!(error.to_string().starts_with("table: "), "{error}"),

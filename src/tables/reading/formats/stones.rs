@@ -1,5 +1,5 @@
 //! Records that place stones on a board of a stated size: Gomocup's `.psq`, and SGF. Each game
-//! becomes a row with the board after its last move.
+//! becomes a row with the board after its last move or, if that is asked for, a row for each position.
 //!
 //! ```text
 //! Piskvorky 8x8, 11:11, 0       (;GM[4]SZ[8]
@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Visit;
-use crate::game::Player;
+use crate::game::{Player, letters_of_column};
 use crate::support::error::{Result, quoted};
 use crate::tables::reading::input::Input;
 use crate::tables::reading::record::MOST_ROW_BYTES;
@@ -20,6 +20,7 @@ use crate::tables::reading::record::MOST_ROW_BYTES;
 /// SGF has letters for so many columns and rows.
 const LONGEST_SIDE: usize = 52;
 const NAMES: [&str; 4] = ["board", "turn", "record", "about"];
+const NAMES_BY_POSITION: [&str; 4] = ["board", "turn", "move", "game"];
 
 /// A game so far.
 struct RecordedGame {
@@ -29,12 +30,15 @@ struct RecordedGame {
     /// The moves and all else that the record says, as it says them.
     moves: Vec<String>,
     about: Vec<String>,
+    /// If every position is wanted, each so far: its board, the side that moved, and its move.
+    positions: Option<Vec<[String; 3]>>,
 }
 
 impl RecordedGame {
-    fn new([columns, rows]: [usize; 2]) -> Self {
+    fn new([columns, rows]: [usize; 2], input: &Input) -> Self {
         let marks = vec![b'.'; columns * rows];
-        Self { columns, marks, next: Player::X, moves: Vec::new(), about: Vec::new() }
+        let positions = input.every_position.then(Vec::new);
+        Self { columns, marks, next: Player::X, moves: Vec::new(), about: Vec::new(), positions }
     }
 
     /// A move that is off the board or on a stone leaves no board at all.
@@ -48,14 +52,45 @@ impl RecordedGame {
         self.next = side.opponent();
     }
 
-    fn fields(self) -> Vec<String> {
-        let rows = Vec::from_iter(self.marks.chunks(self.columns).map(String::from_utf8_lossy));
-        vec![rows.join("/"), self.next.name().into(), self.moves.join(" "), self.about.join(" ")]
+    /// A stone that is a move, and not part of a set-up.
+    fn play(&mut self, side: Player, place: Option<[usize; 2]>) {
+        let (board, rows) =
+            (self.positions.as_ref().map(|_| self.board()), self.marks.len() / self.columns);
+        if let Some((positions, board)) = self.positions.as_mut().zip(board) {
+            let named = |[column, row]: [usize; 2]| {
+                Some(format!("{}{}", letters_of_column(column), rows.checked_sub(row)?))
+            };
+            let on_board = place.filter(|&[column, _]| column < self.columns);
+            positions.push([
+                board,
+                side.name().into(),
+                on_board.and_then(named).unwrap_or_default(),
+            ]);
+        }
+        self.place(side, place);
+    }
+
+    fn board(&self) -> String {
+        Vec::from_iter(self.marks.chunks(self.columns).map(String::from_utf8_lossy)).join("/")
+    }
+
+    /// Visits its rows. It is known by the `line` on which it begins.
+    fn finish(self, line: u64, visit: Visit) -> Result<()> {
+        let (board, turn) = (self.board(), self.next.name().into());
+        let Some(positions) = self.positions else {
+            return visit(line, vec![board, turn, self.moves.join(" "), self.about.join(" ")]);
+        };
+        let mut rows = positions.into_iter().chain([[board, turn, String::new()]]);
+        rows.try_for_each(|fields| visit(line, [&fields[..], &[format!("line {line}")]].concat()))
     }
 
     fn is_too_long(&self) -> bool {
         self.moves.len() + self.about.len() > LONGEST_SIDE.pow(2) * 4
     }
+}
+
+fn names(input: &Input) -> Vec<String> {
+    if input.every_position { NAMES_BY_POSITION } else { NAMES }.map(String::from).into()
 }
 
 /// The columns and rows in `15`, `15x12` or `15:12`.
@@ -76,8 +111,8 @@ pub(super) fn read_psq(input: &Input, visit: Visit) -> Result<Vec<String>> {
         let (number, line) = line?;
         let line = line.trim();
         if let Some(size) = psq_size(line) {
-            let ended = game.replace((number, RecordedGame::new(size)));
-            ended.map_or(Ok(()), |(first_line, stones)| visit(first_line, stones.fields()))?;
+            let ended = game.replace((number, RecordedGame::new(size, input)));
+            ended.map_or(Ok(()), |(first_line, stones)| stones.finish(first_line, visit))?;
         } else if let Some((_, stones)) = game.as_mut().filter(|_| !line.is_empty()) {
             let numbers = Vec::from_iter(line.split(',').map(|it| it.trim().parse::<usize>().ok()));
             match numbers[..] {
@@ -87,7 +122,7 @@ pub(super) fn read_psq(input: &Input, visit: Visit) -> Result<Vec<String>> {
                 }
                 [column, row, ..] => {
                     let from_0 = |number: Option<usize>| number?.checked_sub(1);
-                    stones.place(stones.next, from_0(column).zip(from_0(row)).map(Into::into));
+                    stones.play(stones.next, from_0(column).zip(from_0(row)).map(Into::into));
                     stones.moves.push(line.into());
                 }
                 _ => {}
@@ -97,8 +132,8 @@ pub(super) fn read_psq(input: &Input, visit: Visit) -> Result<Vec<String>> {
             }
         }
     }
-    game.map_or(Ok(()), |(first_line, stones)| visit(first_line, stones.fields()))?;
-    Ok(NAMES.map(String::from).into())
+    game.map_or(Ok(()), |(first_line, stones)| stones.finish(first_line, visit))?;
+    Ok(names(input))
 }
 
 pub(super) fn opens_sgf(start: &str) -> bool {
@@ -121,10 +156,11 @@ pub(super) fn read_sgf(input: &Input, visit: Visit) -> Result<Vec<String>> {
                 ')' => {
                     depth = depth.saturating_sub(1);
                     if std::mem::take(&mut is_on_main_line) {
-                        let stones = played(&std::mem::take(&mut main_line)).map_err(|why| {
-                            input.problem(format!("the game at line {first_line} {why}"))
-                        })?;
-                        visit(first_line, stones.fields())?;
+                        let stones =
+                            played(&std::mem::take(&mut main_line), input).map_err(|why| {
+                                input.problem(format!("the game at line {first_line} {why}"))
+                            })?;
+                        stones.finish(first_line, visit)?;
                     }
                 }
                 _ => {}
@@ -137,7 +173,7 @@ pub(super) fn read_sgf(input: &Input, visit: Visit) -> Result<Vec<String>> {
         }
     }
     match depth {
-        0 => Ok(NAMES.map(String::from).into()),
+        0 => Ok(names(input)),
         _ => {
             Err(input
                 .problem(format!("the game at line {first_line} has no end; is it cut short?")))
@@ -145,7 +181,7 @@ pub(super) fn read_sgf(input: &Input, visit: Visit) -> Result<Vec<String>> {
     }
 }
 
-fn played(main_line: &str) -> Result<RecordedGame, String> {
+fn played(main_line: &str, input: &Input) -> Result<RecordedGame, String> {
     static VALUE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?s)([A-Za-z]*)\s*\[((?:\\.|[^\]\\])*)\]").expect("the pattern is right")
     });
@@ -159,6 +195,7 @@ fn played(main_line: &str) -> Result<RecordedGame, String> {
     let stated = properties.iter().find(|(name, _)| *name == "SZ");
     let mut stones = RecordedGame::new(
         stated.and_then(|(_, value)| size(value)).ok_or("needs a size such as SZ[8]")?,
+        input,
     );
     for (name, value) in properties {
         let from_0 = |letter: u8| usize::from(letter.wrapping_sub(b'a'));
@@ -167,7 +204,7 @@ fn played(main_line: &str) -> Result<RecordedGame, String> {
         match name {
             // A pass or a resignation places no stone.
             "B" | "W" if ["", "tt", "pass", "resign"].contains(&value) && stones.columns < 20 => {}
-            "B" | "W" => stones.place(side, place),
+            "B" | "W" => stones.play(side, place),
             "AB" | "AW" => {
                 stones.place(side, place);
                 let count = |mark| stones.marks.iter().filter(|&&it| it == mark).count();
