@@ -256,3 +256,10 @@ fn an_argument_is_taken_for_a_position_only_where_it_could_be_one() {
     let labelled = rows(&run("label - --marks -,x,o", "-,x,o,o,o,o,o,o,o\n").ok());
     assert_eq!(labelled[0]["position"], "xo./.../...");
 }
+
+#[test]
+fn a_single_game_under_a_heading_keeps_its_first_move() {
+    let labelled =
+        kinrow_with_input(".", "label - --game 4x4k4", "moves\nb2 a1 c3 a2 d4 a3\n").ok();
+    assert_eq!(rows(&labelled)[0]["position"], "...x/o.x./ox../o...");
+}

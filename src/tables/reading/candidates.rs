@@ -135,13 +135,15 @@ impl<'a> Candidates<'a> {
     /// Runs of three or more columns with a move or padding in each, the longest first. A row's
     /// number before them, or its result after them, may look like a move too.
     fn runs_of_moves(&self) -> impl Iterator<Item = Range<usize>> {
+        let is_a_move = |field: &str| {
+            Notation::default().choice(self.game.start(), field) != Choice::Unreadable
+        };
+        // In a short table, a heading over the first column alone would outvote its moves.
+        let has_a_move = |record: &&Record| record.fields.iter().any(|field| is_a_move(field));
+        let rows = Vec::from_iter(filled_rows(self.excerpt).filter(has_a_move));
         let holds_moves = |&column: &usize| {
-            let fields =
-                Vec::from_iter(filled_rows(self.excerpt).map(|record| record.field(column)));
-            let is_a_move =
-                |field| Notation::default().choice(self.game.start(), field) != Choice::Unreadable;
-            2 * fields.iter().filter(|field| is_padding(field) || is_a_move(field)).count()
-                > fields.len()
+            let fields = rows.iter().map(|record| record.field(column));
+            2 * fields.filter(|field| is_padding(field) || is_a_move(field)).count() > rows.len()
         };
         let columns = Vec::from_iter((0..self.excerpt.width_from(0)).filter(holds_moves));
         let runs = columns.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[0] + run.len()));
