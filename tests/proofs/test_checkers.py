@@ -263,6 +263,13 @@ def test_both_accept_a_footprint_that_fits(text, tmp_path):
     assert verdicts(path)[0] == ["X wins"] * 2
 
 
+def test_the_script_for_gomoku_joins_its_parts_into_one_proof(tmp_path):
+    (plan := tmp_path / "plan.txt").write_text("9x9k4\ne5 *\ne5 f5 d4 *\ne5 f6 d6\n")
+    command = [sys.executable, SCRIPT.with_name("gomoku_proof.py"), tmp_path, "--plan", plan]
+    subprocess.run(command, env=os.environ | {"KINROW": str(KINROW)}, check=True)
+    assert check(tmp_path / "9x9k4.proof.gz").endswith("........., X to move\nproved: X wins")
+
+
 @pytest.mark.parametrize(
     ("game", "result"),
     [
