@@ -49,8 +49,8 @@ pub(crate) enum Answer<W: Width> {
     Images(StepId),
 }
 
-/// A play that wins even after this move of the opponent, or after a pass. The checker works out which moves
-/// that answers.
+/// A play that wins after this move of the opponent, or after a pass. The checker works out which
+/// moves that answers.
 pub(crate) type ThreatAnswer = (Option<usize>, Play);
 
 /// Why Breaker holds the needs that its pairs leave.
