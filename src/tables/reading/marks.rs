@@ -35,11 +35,16 @@ enum Empty {
 
 /// Lower case, without padding or quotes, and `1` for `1.0` and `+1`.
 pub(super) fn plain(mark: &str) -> Cow<'_, str> {
+    // Nearly all marks are plain already, and a large table has millions.
+    let is_plain = |mark: &str| {
+        matches!(mark, "." | "-1") || mark.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'z'))
+    };
+    if is_plain(mark) {
+        return mark.into();
+    }
     let mark =
         mark.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\'' | '"'));
-    // Nearly all marks are plain already, and a large table has millions.
-    if matches!(mark, "." | "-1") || mark.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'z'))
-    {
+    if is_plain(mark) {
         return mark.into();
     }
     let mark = as_typed(mark).replace('−', "-").replace('\u{fe0f}', "").to_lowercase();
