@@ -178,7 +178,7 @@ impl<W: Width> General<W> {
     }
 
     fn first_turn(&self, board: Board<W>) -> u64 {
-        if self.is_roomy(board) { FIRST_TURN / 2 } else { FIRST_TURN }
+        if self.is_roomy(board) { FIRST_TURN / 16 } else { FIRST_TURN }
     }
 
     /// How much slower a node of Breaker's or of the proof numbers is than on a small board.
