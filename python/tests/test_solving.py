@@ -91,7 +91,12 @@ def test_a_plan_is_that_of_the_command():
 def test_a_search_is_that_of_the_command():
     found = printed("solve", "4x4k3", "x.../.o../..../....", "--strategy", "alphabeta")
     solution = kinrow.search("4x4k3", "x.../.o../..../....", strategy="alphabeta")
-    assert dataclasses.astuple(solution) == (found["value"], found["distance"], found["nodes"])
+    assert dataclasses.astuple(solution) == (
+        found["value"],
+        found["distance"],
+        found["nodes"],
+        None,
+    )
     assert kinrow.search("8x8k5-misere", timeout=0.05).value == "unknown"
 
 
@@ -104,7 +109,8 @@ def test_a_probe_with_a_time_limit_has_gaps():
     assert (unknown.value, unknown.distance, unknown.best_moves) == ("unknown", None, [])
     assert unknown.moves == dict.fromkeys(range(64))
     small = kinrow.Book.of_game("3x3")
-    assert vars(small.probe("x........", timeout=60)) == vars(small.probe("x........"))
+    whole = vars(small.probe("x........")) | {"distance_at_most": None}
+    assert vars(small.probe("x........", timeout=60)) == whole
 
 
 def test_errors_name_keywords(tmp_path):
