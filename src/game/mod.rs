@@ -212,7 +212,7 @@ impl Game {
         if self.is_large() { Err(Error::InvalidOptions(why())) } else { Ok(()) }
     }
 
-    /// Of a small game, like the next two. [`Sets`] has them for any.
+    /// Of a small game, like the next. [`Sets`] has them for any.
     #[inline]
     pub(crate) fn all(self) -> Cells {
         u64::sets(self).open

@@ -138,5 +138,5 @@ impl<W: Width> Explainer<'_, '_, '_, W> {
 }
 
 fn no_defence() -> Error {
-    Error::Disagreement("Breaker<W>'s defence is not found again; this is a fault in kinrow".into())
+    Error::Disagreement("Breaker's defence is not found again; this is a fault in kinrow".into())
 }
