@@ -292,8 +292,8 @@ impl<W: Width> General<W> {
         let is_for_numbers = last >= self.game.last_ply() && !is_roomy && !self.game.rules().exact;
         let long_turn =
             if is_roomy { inquiry.nodes(2) } else { inquiry.nodes(3).saturating_mul(4) };
-        let [long_turn, short_turn] =
-            [long_turn, inquiry.nodes(2)].map(|it| it.div_ceil(self.slowness(board)));
+        let slowness = self.slowness(board);
+        let [long_turn, short_turn] = [long_turn, inquiry.nodes(2)].map(|it| it.div_ceil(slowness));
         let proof_numbers = self.proof_numbers();
         let breaker = proof_numbers.breaker.as_ref().filter(|_| inquiry.breaker_has_hope);
         let holds = breaker.map_or(Ok(Some(false)), |breaker| {
