@@ -212,12 +212,10 @@ impl<'a> Oracle<'a> {
             return self.probe_row(position, line);
         }
         self.check_memory()?;
-        let value = |of| {
-            Ok(self.solve(of, self.limits().value_only(true), Subject::new(position, line))?.known)
-        };
-        let own: Result<Known> = value(position);
+        let (limits, subject) = (self.limits().value_only(true), Subject::new(position, line));
+        let value = |of| self.solve(of, limits, subject).map(|found| found.known);
         let mut answer = PartialAnswer::all(position, Known::Open);
-        answer.own = own?;
+        answer.own = value(position)?;
         self.question(position, line)?.name_winning_move(&mut answer)?;
         if let Some(cell) = cell.filter(|&cell| answer.of_move(cell) == Some(Known::Open)) {
             match answer.value() {

@@ -60,15 +60,10 @@ impl Question<'_> {
         }
         if position.game().is_large() {
             self.name_winning_move(answer)?;
-            for cell in position
-                .moves()
-                .filter(|_| answer.own.value() == Some(Value::Loss))
-                .collect::<Vec<_>>()
-            {
-                answer.set_move(
-                    cell,
-                    answer.of_move(cell).unwrap_or(Known::Open).or(Value::Loss.into()),
-                );
+            if answer.value() == Some(Value::Loss) {
+                for (cell, known) in Vec::from_iter(answer.known_moves()) {
+                    answer.set_move(cell, known.or(Value::Loss.into()));
+                }
             }
         }
         Ok(searched)
@@ -81,10 +76,8 @@ impl Question<'_> {
             && !is_named
             && let Some(cell) = self.known_move(answer.position())?
         {
-            answer.set_move(
-                cell,
-                if answer.own.bound().is_some() { answer.own } else { Value::Win.into() },
-            );
+            // It may be another searcher's win, and so longer than the position's bound.
+            answer.set_move(cell, Value::Win.into());
         }
         Ok(())
     }
