@@ -249,3 +249,12 @@ fn a_file_is_complete_or_absent() {
     assert_eq!((&first["position"], &first["distance_1"]), (&"x../.../...".into(), &6.into()));
     assert!(first["value_0"].is_null());
 }
+
+#[test]
+fn a_class_of_thousands_has_its_whole_size() {
+    let args = "export affine-plane-4.json --sample 200";
+    let exported = rows(&kinrow(in_project("data/games"), args).ok());
+    let sizes =
+        Vec::from_iter(exported.iter().map(|row| row["class_size"].parse::<u32>().unwrap()));
+    assert!(sizes.contains(&5760) && sizes.iter().all(|size| 5760 % size == 0), "{sizes:?}");
+}

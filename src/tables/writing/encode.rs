@@ -187,7 +187,10 @@ impl<'a> EncodedRows<'a> {
 #[inline(always)]
 fn push_small(number: i32, bytes: &mut Vec<u8>) {
     let size = number.unsigned_abs();
-    debug_assert!(size < 1000);
+    if size >= 1000 {
+        // A class of a game without a board can be that large.
+        return bytes.extend_from_slice(number.to_string().as_bytes());
+    }
     let digit = |unit: u32| b'0' + (size / unit % 10) as u8;
     if number < 0 {
         bytes.push(b'-');
