@@ -13,6 +13,7 @@ mod regions;
 mod table;
 mod wide_table;
 mod word;
+mod word_slots;
 
 pub(crate) use bounds::{Bounds, BoundsOf};
 pub(crate) use by_board::{BoardCache, Remember, in_base_3};
@@ -20,5 +21,6 @@ pub(crate) use growing::{Cache, Layout};
 pub(crate) use keyed::{KEY_BITS, Keyed, KeyedCache};
 pub(crate) use regions::{Regions, Shares};
 pub(crate) use table::{Full, KeyTable};
-pub(crate) use wide_table::{WideKey, WideTable};
+pub(crate) use wide_table::WideTable;
 pub(crate) use word::Word;
+pub(crate) use word_slots::{InWords, WideKey, WordSlots};

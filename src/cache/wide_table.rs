@@ -1,39 +1,28 @@
 //! A table for exact keys of several words, which threads share.
 //!
-//! ```text
-//! slot:   | effort | a number | some cells | key (any number of words) |      effort is 0 while it is free
-//! ```
-//!
 //! No atomic word holds that much, so the table is cut into shards, each behind a lock. The searches
 //! that use it spend microseconds on a position, and rarely meet. Each shard grows by itself.
 
-use std::marker::PhantomData;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard};
 
-use super::{Cache, Layout, Word};
+use super::{Cache, InWords, WideKey, WordSlots};
 use crate::game::{Cells, Width};
 use crate::support::parallel::locked;
 
-const WAYS: usize = 2;
 const SHARDS: usize = 32;
-const FIRST_SHARD_BYTES: usize = 1 << 10;
 
 /// A number and some cells.
 type Entry<W> = (u64, Cells<W>);
 
-#[derive(Clone, Copy)]
-pub(crate) struct WideKey<'a> {
-    words: &'a [u64],
-    pub hash: u64,
-}
+impl<W: Width> InWords for Entry<W> {
+    const WORDS: usize = 1 + W::CELLS / 64;
 
-impl<'a> WideKey<'a> {
-    /// All keys of one table must have the same length.
-    pub fn new(words: &'a [u64]) -> Self {
-        let mix = |hash, &word| (u128::from(hash) << 64 | u128::from(word)).hash();
-        Self { words, hash: words.iter().fold(0, mix) }
+    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        (word(0), Cells(W::from_limbs(|limb| word(1 + limb))))
+    }
+
+    fn word(&self, place: usize) -> u64 {
+        place.checked_sub(1).map_or(self.0, |limb| self.1.0.limbs()[limb])
     }
 }
 
@@ -45,11 +34,7 @@ pub(crate) struct WideTable<W: Width> {
 /// Made for its first entry. Aligned, so that two locks never share a cache line.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard<W: Width>(Option<Cache<Self>>, PhantomData<W>);
-
-impl<W: Width> Shard<W> {
-    const HEAD_WORDS: usize = 2 + W::CELLS / 64;
-}
+struct Shard<W: Width>(Option<Cache<WordSlots<Entry<W>>>>);
 
 impl<W: Width> WideTable<W> {
     /// Its slots never take more than `limit` bytes.
@@ -66,12 +51,12 @@ impl<W: Width> WideTable<W> {
 
     /// Replaces the key's entry with what a search of `nodes` nodes has found.
     pub fn put(&self, key: WideKey, entry: Entry<W>, nodes: u64) {
-        let (shard, (_, words)) = (&mut self.shard(key.hash).0, Shard::<W>::address(key));
+        let shard = &mut self.shard(key.hash).0;
         if let Some(cache) = shard {
             cache.make_room_after(1, 1);
-        } else if words * size_of::<u64>() <= self.shard_limit {
-            let bytes = FIRST_SHARD_BYTES.min(self.shard_limit);
-            *shard = Cache::of_size(bytes, words, self.shard_limit).ok();
+        } else {
+            let first = WordSlots::cache(key.words.len(), self.shard_limit).ok();
+            *shard = first.filter(|cache| cache.bytes() <= self.shard_limit);
         }
         shard.iter().for_each(|cache| cache.keep(key, nodes.max(1), |_| entry));
     }
@@ -84,51 +69,6 @@ impl<W: Width> WideTable<W> {
     fn shard(&self, hash: u64) -> MutexGuard<'_, Shard<W>> {
         locked(&self.shards[(hash >> 24) as usize % SHARDS])
     }
-}
-
-impl<W: Width> Layout for Shard<W> {
-    type Part = AtomicU64;
-    type Key<'a> = WideKey<'a>;
-    type Entry = Entry<W>;
-    const WAYS: usize = WAYS;
-
-    fn address(key: WideKey) -> (u64, usize) {
-        (key.hash, Self::WAYS * (Self::HEAD_WORDS + key.words.len()))
-    }
-
-    fn room(buckets: u64) -> u64 {
-        buckets + 1
-    }
-
-    fn read(bucket: &[AtomicU64], way: usize, key: WideKey) -> (Option<Entry<W>>, u64) {
-        let (slot, word) = (slot(bucket, way), |word: &AtomicU64| word.load(Relaxed));
-        let (effort, words) = (word(&slot[0]), slot[Self::HEAD_WORDS..].iter().map(word));
-        let is_own = effort > 0 && words.eq(key.words.iter().copied());
-        (
-            is_own.then(|| (word(&slot[1]), Cells(W::from_limbs(|limb| word(&slot[2 + limb]))))),
-            effort,
-        )
-    }
-
-    fn write(bucket: &[AtomicU64], way: usize, key: WideKey, entry: Entry<W>, effort: u64) {
-        let words =
-            [effort, entry.0].into_iter().chain(entry.1.0.limbs().iter().chain(key.words).copied());
-        words.zip(slot(bucket, way)).for_each(|(word, place)| place.store(word, Relaxed));
-    }
-
-    fn move_to(bucket: &[AtomicU64], larger: &Cache<Self>) {
-        let words: Vec<u64> = bucket.iter().map(|word| word.load(Relaxed)).collect();
-        for slot in (0..Self::WAYS).map(|way| slot(&words, way)).filter(|slot| slot[0] > 0) {
-            larger.keep(WideKey::new(&slot[Self::HEAD_WORDS..]), slot[0], |_| {
-                (slot[1], Cells(W::from_limbs(|limb| slot[2 + limb])))
-            });
-        }
-    }
-}
-
-fn slot<T>(bucket: &[T], way: usize) -> &[T] {
-    let width = bucket.len() / WAYS;
-    &bucket[way * width..][..width]
 }
 
 #[cfg(test)]
