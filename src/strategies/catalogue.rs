@@ -3,17 +3,19 @@
 use super::Strategy;
 use super::alphabeta::AlphaBeta;
 use super::dfpn::Dfpn;
+use super::mcts::Mcts;
 use super::memo::Memo;
 use super::mtdf::Mtdf;
 use super::negamax::Negamax;
 use super::outcomes::Outcomes;
 use super::parallel::Parallel;
+use super::pns::Pns;
 use super::tuned::{Features, Tuned};
 use crate::game::{Game, by_width};
 use crate::support::error::{Error, Result, quoted};
 
 /// From the plainest to the strongest. The `-no-` parts can also be combined.
-pub(super) const NAMES: [&str; 12] = [
+pub(super) const NAMES: [&str; 14] = [
     "negamax",
     "outcomes",
     "memo",
@@ -23,6 +25,8 @@ pub(super) const NAMES: [&str; 12] = [
     "tuned-no-ordering",
     "tuned",
     "mtdf",
+    "mcts",
+    "pns",
     "dfpn",
     "parallel",
     "auto",
@@ -37,6 +41,8 @@ pub(super) fn build(name: &str, game: Game, bytes: u64) -> Result<Box<dyn Strate
         "memo" => Box::new(Memo::new(game, memory)?),
         "alphabeta" => Box::new(AlphaBeta),
         "mtdf" => Box::new(Mtdf::new(game, memory)?),
+        "mcts" => Box::new(Mcts::new(memory)),
+        "pns" => Box::new(Pns::new(memory)),
         "dfpn" => by_width!(game, W => Box::new(Dfpn::<W>::new(memory))),
         "parallel" => Box::new(Parallel::new(game, memory)?),
         _ => Box::new(Tuned::new(game, features(name)?, memory)?),

@@ -30,6 +30,22 @@ impl Costs {
         if attacks { self } else { Self { proof: self.disproof, disproof: self.proof } }
     }
 
+    /// The mover's, from the opponent's after each move. It succeeds if that fails after one, and fails if after none.
+    pub fn before(children: impl Iterator<Item = Self> + Clone) -> Self {
+        match children.clone().map(|child| child.disproof).min().unwrap_or(ENDLESS) {
+            0 => Self::PROVED,
+            proof => Self { proof, disproof: finite(children.map(|it| u64::from(it.proof)).sum()) },
+        }
+    }
+
+    /// The mover's, if the game is all but over.
+    pub fn at_a_glance<W: Width>(game: Game, attacker: Player, board: Board<W>) -> Option<Self> {
+        let Glance::Known(score) = game.glance(board) else { return None };
+        let attacker_wins = score.value().winner(game.mover(board)) == Some(attacker);
+        let costs = if attacker_wins { Self::PROVED } else { Self::DISPROVED };
+        Some(costs.for_mover(game.mover(board) == attacker))
+    }
+
     pub fn reaches(self, limits: Self) -> bool {
         self.proof >= limits.proof || self.disproof >= limits.disproof
     }
@@ -40,6 +56,18 @@ pub(super) fn finite(number: u64) -> u32 {
     number.min(u64::from(ENDLESS - 1)) as u32
 }
 
+/// `succeeds` tells whether the mover reaches its goal when this side attacks.
+pub(super) fn value_by(
+    mover: Player,
+    mut succeeds: impl FnMut(Player) -> Result<bool>,
+) -> Result<Known> {
+    Ok(Known::Value(match () {
+        () if succeeds(mover)? => Value::Win,
+        () if succeeds(mover.opponent())? => Value::Draw,
+        () => Value::Loss,
+    }))
+}
+
 pub(super) struct Dfpn<W: Width> {
     /// The mover's costs, by attacker and canonical board.
     table: HashMap<(Player, Board<W>), Costs>,
@@ -48,19 +76,11 @@ pub(super) struct Dfpn<W: Width> {
 
 impl<W: Width> Strategy for Dfpn<W> {
     fn solve(&mut self, position: Position, search: &mut Search) -> Result<Known> {
-        let (game, mover) = (position.game(), position.to_move());
-        let mut succeeds = |attacker| {
-            let found = self.explore(game, attacker, position.board_at(), Costs::ANY, search);
+        value_by(position.to_move(), |attacker| {
+            let found =
+                self.explore(position.game(), attacker, position.board_at(), Costs::ANY, search);
             found.map(|costs| costs.proof == 0)
-        };
-        let value = if succeeds(mover)? {
-            Value::Win
-        } else if succeeds(mover.opponent())? {
-            Value::Draw
-        } else {
-            Value::Loss
-        };
-        Ok(value.into())
+        })
     }
 
     fn memory(&self) -> usize {
@@ -92,12 +112,9 @@ impl<W: Width> Dfpn<W> {
         let mut children: Vec<_> =
             boards.map(|child| (child, self.look_up(game, attacker, child, search))).collect();
         loop {
-            // The mover succeeds if the opponent fails after one move, and fails if after none.
             children.sort_by_key(|(_, child)| child.disproof);
             let (cheapest, child) = children[0];
-            let proofs = children.iter().map(|(_, child)| u64::from(child.proof));
-            let disproof = if child.disproof == 0 { ENDLESS } else { finite(proofs.sum()) };
-            let numbers = Costs { proof: child.disproof, disproof };
+            let numbers = Costs::before(children.iter().map(|&(_, child)| child));
             if numbers.reaches(limits) {
                 self.store(attacker, board, numbers)?;
                 return Ok(numbers);
@@ -107,7 +124,7 @@ impl<W: Width> Dfpn<W> {
             let child_limits = Costs {
                 proof: match limits.disproof {
                     ENDLESS => ENDLESS,
-                    most => most - disproof + child.proof,
+                    most => most - numbers.disproof + child.proof,
                 },
                 disproof: limits.proof.min(runner_up.saturating_add(1 + runner_up / 4)),
             };
@@ -116,13 +133,9 @@ impl<W: Width> Dfpn<W> {
     }
 
     fn look_up(&self, game: Game, attacker: Player, board: Board<W>, search: &mut Search) -> Costs {
-        let Glance::Known(score) = game.glance(board) else {
-            let unexplored = Costs { proof: 1, disproof: game.playable(board).len() as u32 };
-            return search.probe(self.table.get(&(attacker, board)).copied()).unwrap_or(unexplored);
-        };
-        let attacker_wins = score.value().winner(game.mover(board)) == Some(attacker);
-        let costs = if attacker_wins { Costs::PROVED } else { Costs::DISPROVED };
-        costs.for_mover(game.mover(board) == attacker)
+        let unexplored = || Costs { proof: 1, disproof: game.playable(board).len() as u32 };
+        let known = || search.probe(self.table.get(&(attacker, board)).copied());
+        Costs::at_a_glance(game, attacker, board).or_else(known).unwrap_or_else(unexplored)
     }
 
     fn store(&mut self, attacker: Player, board: Board<W>, numbers: Costs) -> Result<()> {

@@ -5,13 +5,16 @@ mod auto;
 mod catalogue;
 mod dfpn;
 mod known;
+mod mcts;
 mod memo;
 mod mtdf;
 mod negamax;
 mod outcomes;
 mod parallel;
+mod pns;
 mod search;
 mod solver;
+mod tree;
 mod tuned;
 
 pub(crate) use auto::within as auto_within;

@@ -77,8 +77,9 @@ fn searches_and_proofs_agree_with_the_naive_solver() {
             for (solver, strategy) in solvers.iter_mut().zip(&names) {
                 // The plainest would take long, so they settle only the last plies.
                 let is_plain =
-                    ["negamax", "outcomes", "alphabeta", "tuned-no-cache"].contains(strategy);
-                let limits = Limits::default().max_nodes(is_plain.then_some(100));
+                    ["negamax", "outcomes", "alphabeta", "tuned-no-cache", "pns", "mcts"]
+                        .contains(strategy);
+                let limits = Limits::default().max_nodes(is_plain.then_some(200));
                 let found = solver.solve(position, limits).unwrap();
                 assert!(
                     found.outcome().is_none_or(|it| verdict(it) == node.verdict),
