@@ -1,8 +1,10 @@
 //! What is known of a position's result.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::game::{Outcome, Value};
+use crate::game::{Outcome, Value, Wide, Width};
+use crate::support::error::{Error, Result, quoted};
 
 /// The result of a position or a move, as far as it has been found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +107,32 @@ impl From<Value> for Known {
 impl From<Outcome> for Known {
     fn from(outcome: Outcome) -> Self {
         Self::Outcome(outcome)
+    }
+}
+
+/// `win`, `draw` or `loss`, or 1, 0 or -1, and then perhaps the distance: `win 5` or `win in 5`.
+impl FromStr for Known {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.to_lowercase();
+        let words = Vec::from_iter(lower.split_whitespace().filter(|&word| word != "in"));
+        let named = |word: &str| {
+            Value::ALL.into_iter().find(|it| it.name() == word || word.parse() == Ok(it.sign()))
+        };
+        let distance = |word: &str| word.parse().ok().filter(|&plies| plies <= Wide::CELLS);
+        let known = match words[..] {
+            [value] => named(value).map(Self::Value),
+            [value, plies] => named(value)
+                .zip(distance(plies))
+                .map(|(value, plies)| Outcome::new(value, plies).into()),
+            _ => None,
+        };
+        let remedy =
+            "write win, draw or loss for the side to move, and then perhaps the plies to the end";
+        known.ok_or_else(|| {
+            Error::InvalidOptions(format!("{} is no result; {remedy}", quoted(text)))
+        })
     }
 }
 

@@ -129,6 +129,23 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Counts nodes that were visited elsewhere, such as in another program.
+    pub fn add_nodes(&mut self, nodes: u64) {
+        self.counts.nodes = self.counts.nodes.saturating_add(nodes.min(1 << 48));
+    }
+
+    /// Fails as [`Self::visit`] does at the time limit, or if it is cancelled, but counts no node.
+    pub fn check(&self) -> Result<()> {
+        let Budget { deadline, progress, is_cancelled, .. } = self.budget;
+        if progress.should_stop() || is_cancelled.load(Relaxed) {
+            is_cancelled.store(true, Relaxed);
+            return Err(Error::Stopped);
+        } else if self.is_needless() || deadline.is_some_and(|end| Instant::now() >= end) {
+            return Err(Error::LimitReached);
+        }
+        Ok(())
+    }
+
     /// Counts a look into a cache, and passes on what was found.
     #[inline]
     pub fn probe<T>(&mut self, found: Option<T>) -> Option<T> {
@@ -139,15 +156,11 @@ impl<'a> Search<'a> {
 
     #[cold]
     fn draw_allowance(&mut self) -> Result<()> {
-        let Budget { deadline, nodes_left, progress, is_cancelled } = self.budget;
-        if progress.should_stop() || is_cancelled.load(Relaxed) {
-            is_cancelled.store(true, Relaxed);
-            return Err(Error::Stopped);
-        } else if self.is_needless() || deadline.is_some_and(|end| Instant::now() >= end) {
-            return Err(Error::LimitReached);
-        }
-        let left =
-            nodes_left.update(Relaxed, Relaxed, |left| left.saturating_sub(self.check_every));
+        self.check()?;
+        let left = self
+            .budget
+            .nodes_left
+            .update(Relaxed, Relaxed, |left| left.saturating_sub(self.check_every));
         self.allowance = left.min(self.check_every);
         if self.allowance == 0 { Err(Error::LimitReached) } else { Ok(()) }
     }
