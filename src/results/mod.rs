@@ -4,7 +4,7 @@ mod folder;
 mod manifest;
 mod overview;
 #[cfg(feature = "charts")]
-mod report;
+pub(crate) mod report;
 mod run;
 mod tables;
 

@@ -17,16 +17,46 @@ const SIZE: (u32, u32) = (400, 360);
 const LABEL: (&str, u32) = ("sans-serif", 18);
 
 /// A series of bars: each has its left and right edge, its bottom and its top.
-struct Bars {
-    name: &'static str,
-    colour: RGBColor,
-    boxes: Vec<[f64; 4]>,
+pub(crate) struct Bars {
+    pub name: &'static str,
+    pub colour: RGBColor,
+    pub boxes: Vec<[f64; 4]>,
+}
+
+impl Bars {
+    /// At each place, the shares of three counts on top of one another.
+    pub fn stacked(
+        kinds: [(&'static str, RGBColor); 3],
+        counts: impl Iterator<Item = (usize, [u64; 3])>,
+    ) -> [Self; 3] {
+        let mut series = kinds.map(|(name, colour)| Self { name, colour, boxes: Vec::new() });
+        for (place, counts) in counts {
+            let (x, mut top, all) = (place as f64, 0.0, counts.iter().sum::<u64>());
+            for (bars, count) in series.iter_mut().zip(counts) {
+                let share = 100.0 * count as f64 / all as f64;
+                bars.boxes.extend((share > 0.0).then_some([x - 0.42, x + 0.42, top, top + share]));
+                top += share;
+            }
+        }
+        series
+    }
+}
+
+/// The whole numbers that have bars, what they are, and the label of each.
+type Places = (Range<usize>, &'static str, fn(&f64) -> String);
+
+fn whole(number: &f64) -> String {
+    format!("{:.0}", number.abs())
+}
+
+/// A chart of shares of positions.
+pub(crate) fn percentages(title: &str, x: Places, series: &[Bars]) -> String {
+    let axes = Axes { x, y: Scale::Percent, y_name: "share of positions (%)" };
+    svg::draw(title, SIZE, |area| draw(area, axes, series))
 }
 
 struct Axes {
-    /// The whole numbers that have bars.
-    x: Range<usize>,
-    x_name: &'static str,
+    x: Places,
     y: Scale,
     y_name: &'static str,
 }
@@ -49,8 +79,7 @@ pub(super) fn positions(findings: &Findings) -> String {
         side_by_side("classes", ORANGE, 0.0, |count| count.classes),
     ];
     let axes = Axes {
-        x: plies(findings),
-        x_name: "ply",
+        x: (plies(findings), "ply", whole),
         y: Scale::PowersOfTen,
         y_name: "count (logarithmic)",
     };
@@ -58,27 +87,15 @@ pub(super) fn positions(findings: &Findings) -> String {
 }
 
 pub(super) fn values(findings: &Findings) -> String {
-    let mut series = [("X wins", BLUE), ("draw", GREY), ("O wins", ORANGE)]
-        .map(|(name, colour)| Bars { name, colour, boxes: Vec::new() });
-    for ply in findings.plies() {
-        let (x_wins, o_wins) = match findings.start().game().mover_at(ply.ply) {
-            Player::X => (ply.wins, ply.losses),
-            Player::O => (ply.losses, ply.wins),
+    let counts = findings.plies().iter().map(|ply| {
+        let counts = match findings.start().game().mover_at(ply.ply) {
+            Player::X => [ply.wins, ply.draws, ply.losses],
+            Player::O => [ply.losses, ply.draws, ply.wins],
         };
-        let (x, mut top) = (ply.ply as f64, 0.0);
-        for (bars, count) in series.iter_mut().zip([x_wins, ply.draws, o_wins]) {
-            let share = 100.0 * count.positions as f64 / ply.all.positions as f64;
-            bars.boxes.extend((share > 0.0).then_some([x - 0.42, x + 0.42, top, top + share]));
-            top += share;
-        }
-    }
-    let axes = Axes {
-        x: plies(findings),
-        x_name: "ply",
-        y: Scale::Percent,
-        y_name: "share of positions (%)",
-    };
-    svg::draw(&title(findings, "values by ply"), SIZE, |area| draw(area, axes, &series))
+        (ply.ply, counts.map(|count| count.positions))
+    });
+    let series = Bars::stacked([("X wins", BLUE), ("draw", GREY), ("O wins", ORANGE)], counts);
+    percentages(&title(findings, "values by ply"), (plies(findings), "ply", whole), &series)
 }
 
 pub(super) fn distances(findings: &Findings) -> String {
@@ -103,8 +120,7 @@ pub(super) fn distances(findings: &Findings) -> String {
     ];
     let x = 0..won.keys().map(|&(_, distance)| distance + 1).max().unwrap_or(1);
     let axes = Axes {
-        x,
-        x_name: "distance (plies)",
+        x: (x, "distance (plies)", whole),
         y: Scale::PowersOfTen,
         y_name: "positions (logarithmic)",
     };
@@ -137,7 +153,8 @@ fn draw(area: &Area, axes: Axes, series: &[Bars]) -> Drawn {
             (FLOOR..top, 8.min(top as usize + 1), |&power| abbreviated(10_f64.powf(power).round()))
         }
     };
-    let x = axes.x.start as f64 - 0.6..axes.x.end as f64 - 0.4;
+    let (places, x_name, x_label) = axes.x;
+    let x = places.start as f64 - 0.6..places.end as f64 - 0.4;
     let mut chart = ChartBuilder::on(&plot)
         .margin(10)
         .x_label_area_size(42)
@@ -149,11 +166,11 @@ fn draw(area: &Area, axes: Axes, series: &[Bars]) -> Drawn {
         .max_light_lines(0)
         .bold_line_style(svg::GRID)
         .label_style(LABEL)
-        .x_labels(axes.x.len().min(11))
+        .x_labels(places.len().min(11))
         .y_labels(y_labels)
-        .x_label_formatter(&|x| format!("{:.0}", x.abs()))
+        .x_label_formatter(&x_label)
         .y_label_formatter(&y_label)
-        .x_desc(axes.x_name)
+        .x_desc(x_name)
         .y_desc(axes.y_name)
         .draw()?;
     for bars in series {

@@ -61,6 +61,16 @@ impl fmt::Debug for DiagramFile {
 
 /// Each move has the colour of its value. Perfect play has a star, unless every move would.
 pub(super) fn values(title: &str, answer: &PartialAnswer, notation: Notation) -> String {
+    judged(title, answer, (answer.position(), None), notation)
+}
+
+/// Like [`values`], with the stones of `shown`, whose colours may be the other way round, and a frame about the move that was `played`.
+pub(crate) fn judged(
+    title: &str,
+    answer: &PartialAnswer,
+    (shown, played): (Position, Option<usize>),
+    notation: Notation,
+) -> String {
     let position = answer.position();
     let game = position.game();
     let has_header =
@@ -68,9 +78,15 @@ pub(super) fn values(title: &str, answer: &PartialAnswer, notation: Notation) ->
     let grid = Placement { game, has_header };
     let perfect: Cells<Wide> = answer.perfect_moves().collect();
     let has_choice = perfect.len() < answer.moves().count();
-    board(title, grid, position, notation, |area| {
+    board(title, grid, shown, notation, |area| {
         answer.known_moves().try_for_each(|(cell, known)| {
             value(area, grid.corner_of_value(cell), known, has_choice && perfect.has(cell))
+        })?;
+        played.map(|cell| grid.corner_of_value(cell)).into_iter().try_for_each(|(left, top)| {
+            area.draw(&Rectangle::new(
+                [(left, top), (left + CELL, top + CELL)],
+                BLACK.stroke_width(5),
+            ))
         })
     })
 }

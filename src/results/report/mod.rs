@@ -1,8 +1,9 @@
 //! `report.html`: one page with everything inside it. Its charts are also files of their own.
 
-mod charts;
-mod diagram;
+pub(crate) mod charts;
+pub(crate) mod diagram;
 mod grid;
+pub(crate) mod html;
 mod longest;
 mod opening;
 
@@ -12,7 +13,7 @@ use super::tables::Output;
 use crate::game::{Game, Notation, Player};
 use crate::solved::Findings;
 use crate::solved::records::Figure;
-use crate::support::text::{for_pages, spaced};
+use crate::support::text::spaced;
 use crate::support::units::grouped;
 
 pub(super) const FILES: [Output; 6] = [
@@ -34,8 +35,6 @@ fn page(findings: &Findings) -> String {
     let uncounted =
         findings.why_uncounted().map(|why| format!("The games are not counted: {why}."));
     let fields = [
-        ("subject", for_pages(&findings.subject())),
-        ("verdict", findings.verdict()),
         ("rules", summary.game.describe()),
         ("own_game", own_game(summary.game, summary.symmetries)),
         ("positions", grouped(summary.all.positions)),
@@ -51,7 +50,6 @@ fn page(findings: &Findings) -> String {
         ("distances_chart", charts::distances(findings)),
         ("longest_win", longest::diagram(findings)),
         ("tables", plies_table(findings) + &wins_table(findings) + &properties_table(findings)),
-        ("version", env!("CARGO_PKG_VERSION").into()),
     ];
     // In one pass, so that braces in a name are no field.
     let fill = |part: &str| match part.split_once("}}") {
@@ -61,7 +59,9 @@ fn page(findings: &Findings) -> String {
         }
         None => part.into(),
     };
-    include_str!("page.html").split("{{").map(fill).collect()
+    let body = String::from_iter(include_str!("page.html").split("{{").map(fill));
+    let title = format!("{}: {}", findings.subject(), findings.verdict());
+    html::page(&title, &body, "The tables' values are for the side to move.")
 }
 
 /// Of a picture that is also a file, and so must say which game it is about.
@@ -116,15 +116,10 @@ fn table<const N: usize>(
     header: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> String {
-    let rows: String =
-        rows.map(|row| format!("<tr><td>{}</td></tr>\n", row.join("</td><td>"))).collect();
-    if rows.is_empty() {
-        return rows;
+    match Vec::from_iter([header.map(String::from)].into_iter().chain(rows).map(Vec::from)) {
+        rows if rows.len() == 1 => String::new(),
+        rows => format!("<h2>{title}</h2>\n{}", html::table(title, &rows)),
     }
-    let header = header.join("</th><th>");
-    format!(
-        "<h2>{title}</h2>\n<div class=\"wide\"><table aria-label=\"{title}\">\n<tr><th>{header}</th></tr>\n{rows}</table></div>\n"
-    )
 }
 
 fn plies_table(findings: &Findings) -> String {
