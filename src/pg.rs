@@ -15,7 +15,7 @@ use std::iter::repeat;
 use std::path::Path;
 
 use crate::game::{Cells, Description, Game, MOST_CELLS, Player, Wide};
-use crate::strategies::auto_within;
+use crate::strategies::{Limits, Solver};
 use crate::support::error::{Error, Result, quoted};
 use crate::support::memory::Memory;
 use crate::support::progress::Progress;
@@ -82,8 +82,13 @@ impl PgProblem {
             Puzzle::Answered(answer) => return Ok(answer),
             Puzzle::Open { game, first_moves, plies } => (game, first_moves, plies),
         };
-        let mut search = auto_within(game, self.memory.room())?;
-        let mut wins = |position| search.wins_by(position, Player::X, plies, progress);
+        let mut search = Solver::named_within(game, "auto", self.memory.room())?;
+        let mut wins = |position| {
+            let found = search.ask(Limits::default(), progress, |auto, search| {
+                auto.wins_by(position, Player::X, plies, search)
+            });
+            found.map(|wins| wins == Some(true))
+        };
         if first_moves.len() == game.cells() {
             return wins(game.start());
         }

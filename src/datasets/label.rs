@@ -75,7 +75,11 @@ impl PositionTable {
             let (mut rows, mut unknown_lines) = (EncodedRows::new(format, &columns), Vec::new());
             for (record, reading) in batch {
                 if let Reading::Reachable { position, swapped } = *reading {
-                    let answer = oracle.probe_row(position, Some(record.line))?;
+                    let answer = oracle.probe_row(
+                        position,
+                        Some(record.line),
+                        crate::oracle::Detail::Distances,
+                    )?;
                     extras.write(&answer, &Class::of(position), swapped, &mut rows);
                     // On a large board, some move nearly always stays open.
                     let is_known =
@@ -119,7 +123,11 @@ impl PositionTable {
     }
 
     pub(crate) fn check_turns_with(&self, oracle: &Oracle) -> Result<()> {
-        let best_cells = |position, line| Ok(oracle.probe_row(position, Some(line))?.best_cells());
+        let best_cells = |position, line| {
+            Ok(oracle
+                .probe_row(position, Some(line), crate::oracle::Detail::Distances)?
+                .best_cells())
+        };
         self.check_turns(&best_cells, oracle.progress)
     }
 

@@ -79,7 +79,9 @@ impl Positions {
             progress.begin("exporting", size.items as u64);
             let list = |task| {
                 self.rows_of_classes(
-                    scope.scan(&scope.least_boards(task))?.answers,
+                    scope
+                        .scan(&scope.least_boards(task), crate::oracle::Detail::Distances)?
+                        .answers,
                     &scope,
                     EncodedRows::new(format, &columns),
                 )

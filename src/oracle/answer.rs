@@ -9,6 +9,15 @@ use serde_json::json;
 use crate::game::{Board, Cells, Game, Outcome, Position, Value, Wide, Width};
 use crate::strategies::{Known, Solution};
 
+/// How much is asked beyond the values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    Values,
+    /// That of the position, and none of a move.
+    OwnDistance,
+    Distances,
+}
+
 /// The result of a position and of each of its moves. Any of them is open if a limit came first.
 #[derive(Clone, PartialEq, Eq)]
 pub struct PartialAnswer {
@@ -16,6 +25,7 @@ pub struct PartialAnswer {
     pub(super) own: Known,
     /// If not, nobody asked about them.
     has_moves: bool,
+    detail: Detail,
     moves: Moves,
 }
 
@@ -60,13 +70,19 @@ impl PartialAnswer {
         }
         let results =
             Results { board: position.wide(), legal: position.legal_cells(), of_cell: [known; _] };
-        Self { game, own: known, has_moves: true, moves: Moves::Wide(results.into()) }
+        Self {
+            game,
+            own: known,
+            has_moves: true,
+            detail: Detail::Distances,
+            moves: Moves::Wide(results.into()),
+        }
     }
 
     #[inline]
     pub(super) fn of_small(game: Game, board: Board, legal: Cells, known: Known) -> Self {
         let moves = Moves::Narrow(Results { board, legal, of_cell: [known; _] });
-        Self { game, own: known, has_moves: true, moves }
+        Self { game, own: known, has_moves: true, detail: Detail::Distances, moves }
     }
 
     /// The cell must be legal.
@@ -158,11 +174,37 @@ impl PartialAnswer {
         keeping.map(|(cell, _)| cell)
     }
 
-    /// Whether the outcomes of the position and of all its moves are known.
+    /// Whether the outcomes of the position and of all its moves are known or, where [no more was
+    /// asked](super::Oracle::value_only), their values.
     pub fn is_complete(&self) -> bool {
-        self.outcome().is_some()
-            && self.has_moves
-            && self.moves().all(|(_, outcome)| outcome.is_some())
+        let has = |known: Known, most_without_distance| {
+            known.outcome().is_some()
+                || self.detail <= most_without_distance && known.value().is_some()
+        };
+        self.has_moves
+            && has(self.own, Detail::Values)
+            && self.known_moves().all(|(_, known)| has(known, Detail::OwnDistance))
+    }
+
+    /// Says that no more was asked. An answer for values drops its distances, so that it does not
+    /// depend on what a book happens to have.
+    #[inline]
+    pub(super) fn limit_to(&mut self, detail: Detail) {
+        self.detail = detail;
+        if detail == Detail::Values {
+            self.own = self.own.without_distance();
+            with_results!(&mut self.moves, it => for cell in it.legal.iter() {
+                it.of_cell[cell] = it.of_cell[cell].without_distance();
+            });
+        }
+    }
+
+    /// Fills its gaps from another answer for its position.
+    pub(super) fn take_in(&mut self, other: &Self) {
+        self.own = self.own.or(other.own);
+        for (cell, known) in other.known_moves() {
+            self.set_move(cell, self.of_move(cell).map_or(known, |own| own.or(known)));
+        }
     }
 
     /// The object that `kinrow probe --json` prints. A gap is the value `unknown`, or a null

@@ -1,13 +1,35 @@
 //! Many boards at once, as arrays hold them.
 
-use super::Book;
+use std::sync::Mutex;
+
 use super::answer::exact;
-use crate::game::{Board, Cells, Glance, Outcome, Player, Position, Score, Width, by_width};
+use super::{Book, Detail, Oracle};
+use crate::game::{Board, Cells, Outcome, Player, Position, Width, by_width};
+use crate::strategies::Known;
 use crate::support::error::{Error, Result};
+use crate::support::parallel::locked;
 use crate::support::progress::Progress;
 use crate::support::tasks;
 
 const BOARDS_PER_TASK: usize = 1024;
+
+/// What an [`Oracle`] has found for many boards.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Answers {
+    /// For each board an entry for each cell, if the moves were asked for, and then one for itself.
+    /// It is `None` for a move that cannot be played, and throughout a board that is no position.
+    pub results: Vec<Option<Known>>,
+    /// What is wrong with the first board that is no position.
+    pub first_fault: Option<Error>,
+}
+
+impl Answers {
+    /// For a question without limits.
+    fn outcomes(self) -> Result<impl Iterator<Item = Option<Outcome>>> {
+        self.first_fault.map_or(Ok(self.results.into_iter().map(|known| known.map(exact))), Err)
+    }
+}
 
 impl Book {
     /// The outcome of each board, for the side to move. The work is shared out on rayon's pool.
@@ -23,16 +45,7 @@ impl Book {
     /// # Ok::<(), kinrow::Error>(())
     /// ```
     pub fn outcome_batch(&self, boards: &[i8], progress: &dyn Progress) -> Result<Vec<Outcome>> {
-        let oracle = self.oracle(progress);
-        by_width!(self.game(), W => {
-            self.fill_rows::<W, _>(boards, 1, <Score>::DRAW.outcome(0, 0), progress, |board, glance, row| {
-                row[0] = match oracle.look_up_after(board, glance)? {
-                    Ok(outcome) => outcome,
-                    Err(_) => exact(oracle.result(Position::new_unchecked(self.game(), board))?),
-                };
-                Ok(())
-            })
-        })
+        Ok(self.oracle(progress).probe_batch(boards, false)?.outcomes()?.flatten().collect())
     }
 
     /// Like [`Self::outcome_batch`], with every move. Each board gets an entry for each cell, which is `None` if it
@@ -42,68 +55,90 @@ impl Book {
         boards: &[i8],
         progress: &dyn Progress,
     ) -> Result<Vec<Option<Outcome>>> {
-        let (cells, oracle) = (self.game().cells(), self.oracle(progress));
-        let fill = |position, row: &mut [Option<Outcome>]| {
-            let answer = oracle.probe(position)?;
-            answer.moves().for_each(|(cell, outcome)| row[cell] = outcome);
-            row[cells] = answer.outcome();
-            Ok(())
-        };
-        by_width!(self.game(), W => {
-            self.fill_rows::<W, _>(boards, cells + 1, None, progress, |board, _, row| fill(Position::new_unchecked(self.game(), board), row))
-        })
+        Ok(self.oracle(progress).probe_batch(boards, true)?.outcomes()?.collect())
+    }
+}
+
+impl Oracle<'_> {
+    /// The results of many boards, as [`Book::outcome_batch`] takes them, and perhaps of their `moves`.
+    /// The time limit is for each board, and one that is no position does not stop the others.
+    pub fn probe_batch(&self, boards: &[i8], moves: bool) -> Result<Answers> {
+        self.check_memory()?;
+        by_width!(self.book.game(), W => self.fill_rows::<W>(boards, moves))
     }
 
-    /// A row of `width` entries for each board.
-    fn fill_rows<W: Width, T: Copy + Send>(
-        &self,
-        boards: &[i8],
-        width: usize,
-        blank: T,
-        progress: &dyn Progress,
-        fill: impl Fn(Board<W>, Glance<W::Points>, &mut [T]) -> Result<()> + Sync,
-    ) -> Result<Vec<T>> {
-        let (game, cells) = (self.game(), self.game().cells());
+    fn fill_rows<W: Width>(&self, boards: &[i8], moves: bool) -> Result<Answers> {
+        let (game, cells) = (self.book.game(), self.book.game().cells());
         if !boards.len().is_multiple_of(cells) {
             let numbers = boards.len();
             return Err(Error::InvalidPosition(format!(
                 "{numbers} numbers are no whole boards of {game}, which has {cells} cells"
             )));
         }
-        let task = |(task, (boards, rows)): (usize, (&[i8], &mut [T]))| {
-            let rows = boards.chunks_exact(cells).zip(rows.chunks_exact_mut(width));
-            for (number, (signs, row)) in (task * BOARDS_PER_TASK..).zip(rows) {
-                let numbered = |why| Error::Unreachable(format!("board {number}: {why}"));
-                let board = game.without_setup(board_of(signs, number)?).map_err(numbered)?;
-                let glance = game.check_and_glance(board).map_err(numbered)?;
-                fill(board, glance, row)?;
-            }
-            progress.step((boards.len() / cells) as u64)
+        let (count, width) = (boards.len() / cells, if moves { cells + 1 } else { 1 });
+        let fill = |board: Board<W>, glance, row: &mut [Option<Known>]| {
+            let position = || Position::new_unchecked(game, board);
+            row[width - 1] = Some(if moves {
+                let answer = self.probe(position())?;
+                answer.known_moves().for_each(|(cell, known)| row[cell] = Some(known));
+                answer.known()
+            } else {
+                match self.look_up_after(board, glance)? {
+                    Ok(outcome) if self.detail == Detail::Values => outcome.value().into(),
+                    Ok(outcome) => outcome.into(),
+                    Err(_) => self.result(position())?,
+                }
+            });
+            Ok::<_, Error>(())
         };
-        let mut rows = vec![blank; boards.len() / cells * width];
-        if boards.len() <= BOARDS_PER_TASK * cells {
-            return task((0, (boards, &mut rows))).map(|()| rows);
+        // A few boards that each take a search are spread over the threads too.
+        let is_stored = self.has_moves_on(game.last_ply());
+        let per_task =
+            if is_stored { BOARDS_PER_TASK } else { (count / 256).clamp(1, BOARDS_PER_TASK) };
+        let first_fault = Mutex::new(None);
+        let task = |(task, (boards, rows)): (usize, (&[i8], &mut [Option<Known>]))| {
+            let rows = boards.chunks_exact(cells).zip(rows.chunks_exact_mut(width));
+            for (number, (signs, row)) in (task * per_task..).zip(rows) {
+                let board = board_of(signs).ok_or_else(|| {
+                    Error::InvalidPosition("cells must be 1 for X, -1 for O or 0".into())
+                });
+                let board = board.and_then(|board| game.without_setup(board));
+                match board.and_then(|board| Ok((board, game.check_and_glance(board)?))) {
+                    Ok((board, glance)) => fill(board, glance, row)?,
+                    Err(why) => {
+                        let mut first = locked(&first_fault);
+                        *first =
+                            first.take().into_iter().chain([(number, why)]).min_by_key(|it| it.0);
+                    }
+                }
+            }
+            self.progress.step((boards.len() / cells) as u64)
+        };
+        let mut results = vec![None; count * width];
+        if count <= per_task {
+            task((0, (boards, &mut results)))?;
+        } else {
+            let shares = results.chunks_mut(per_task * width);
+            tasks::try_map(boards.chunks(per_task * cells).zip(shares).enumerate(), task)?;
         }
-        let shares = rows.chunks_mut(BOARDS_PER_TASK * width);
-        tasks::try_map(boards.chunks(BOARDS_PER_TASK * cells).zip(shares).enumerate(), task)?;
-        Ok(rows)
+        let numbered = |(number, why)| Error::Unreachable(format!("board {number}: {why}"));
+        Ok(Answers { results, first_fault: locked(&first_fault).take().map(numbered) })
     }
 }
 
 #[inline]
-fn board_of<W: Width>(cells: &[i8], number: usize) -> Result<Board<W>> {
+fn board_of<W: Width>(cells: &[i8]) -> Option<Board<W>> {
     if !W::IS_WIDE {
-        return narrow_board_of(cells, number).map(Board::resized);
+        return narrow_board_of(cells).map(Board::resized);
     }
-    let parts = cells.chunks(64).map(|cells| narrow_board_of(cells, number));
-    let parts = parts.collect::<Result<Vec<_>>>()?;
+    let parts = cells.chunks(64).map(narrow_board_of).collect::<Option<Vec<_>>>()?;
     let stones =
         |side| Cells(W::from_limbs(|limb| parts.get(limb).map_or(0, |part| part.of(side).0)));
-    Ok(Board { x: stones(Player::X), o: stones(Player::O) })
+    Some(Board { x: stones(Player::X), o: stones(Player::O) })
 }
 
 #[inline]
-fn narrow_board_of(cells: &[i8], number: usize) -> Result<Board> {
+fn narrow_board_of(cells: &[i8]) -> Option<Board> {
     let (mut x, mut o, mut others) = (0, 0, 0);
     // Eight cells at a time: the product gathers the lowest bit of every byte in the highest byte.
     const ONES: u64 = 0x0101_0101_0101_0101;
@@ -119,10 +154,5 @@ fn narrow_board_of(cells: &[i8], number: usize) -> Result<Board> {
         x |= gather(odd & !negative) << shift;
         o |= gather(negative) << shift;
     }
-    if others != 0 {
-        return Err(Error::InvalidPosition(format!(
-            "board {number}: cells must be 1 for X, -1 for O or 0"
-        )));
-    }
-    Ok(Board { x: Cells(x), o: Cells(o) })
+    (others == 0).then_some(Board { x: Cells(x), o: Cells(o) })
 }

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Oracle, PartialAnswer};
+use super::{Detail, Oracle, PartialAnswer};
 use crate::engines::Cost;
 use crate::engines::sweep::RankPlan;
 use crate::game::{Board, Cells, Game, Glance, Scan, Score};
@@ -28,7 +28,7 @@ struct Sequel {
 }
 
 /// The answers for some positions, of which some moves are still open.
-struct Answers<'a> {
+struct Unsettled<'a> {
     game: Game,
     all: &'a mut [PartialAnswer],
     /// For each, its ply and the best score of a move so far.
@@ -56,13 +56,14 @@ impl Oracle<'_> {
         self.expect(classes)
     }
 
-    /// Appends what [`Self::probe`] gives for each of these reachable boards.
+    /// Appends what [`Self::probe_row`] gives for each of these reachable boards.
     pub(crate) fn probe_each(
         &self,
         boards: &[Board],
+        detail: Detail,
         answers: &mut Vec<PartialAnswer>,
     ) -> Result<()> {
-        let (mut answers, open) = Answers::at_a_glance(self.book.game(), boards, answers);
+        let (mut answers, open) = Unsettled::at_a_glance(self.book.game(), boards, answers);
         let mut needs_search = vec![false; boards.len()];
         match self.ranks.get().filter(|ranks| boards.iter().all(|&it| ranks.has(it))) {
             Some(ranks) => ranks
@@ -87,15 +88,16 @@ impl Oracle<'_> {
             answers.all.iter_mut().zip(answers.best).zip(needs_search)
         {
             match needs_search || self.timeout.is_some() && self.has_given_up(&answer.position()) {
-                true => *answer = self.probe(answer.position())?,
+                true => *answer = self.probe_row(answer.position(), None, detail)?,
                 false => answer.own = best.outcome(ply, answers.game.last_ply()).into(),
             }
+            answer.limit_to(detail.min(self.detail));
         }
         Ok(())
     }
 }
 
-impl<'a> Answers<'a> {
+impl<'a> Unsettled<'a> {
     /// Appends answers in which the moves that win at once or leave a threat standing are settled.
     /// Also returns the other moves of each.
     fn at_a_glance(

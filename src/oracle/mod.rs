@@ -11,6 +11,7 @@ mod question;
 mod search;
 mod searchers;
 mod solver;
+mod values;
 mod verify;
 
 use std::collections::HashSet;
@@ -19,7 +20,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
+pub(crate) use answer::Detail;
 pub use answer::{Answer, PartialAnswer};
+pub use batch::Answers;
 pub use book::Book;
 pub(crate) use memory::Held;
 use question::{Question, Source};
@@ -69,6 +72,8 @@ pub struct Oracle<'a> {
     start: Position,
     pub(crate) progress: &'a dyn Progress,
     pub(crate) timeout: Option<Duration>,
+    /// The most that any answer has.
+    pub(crate) detail: Detail,
     threads: usize,
     pub(crate) memory: Memory,
     /// The limit, if it is not the default.
@@ -101,6 +106,7 @@ impl<'a> Oracle<'a> {
             start: book.start(),
             progress: &(),
             timeout: usual_timeout(book.game()),
+            detail: Detail::Distances,
             threads: 1,
             memory: Memory::with_room_for(book.memory.unwrap_or(0).max(2 * book.own_bytes)),
             given_memory: None,
@@ -123,6 +129,12 @@ impl<'a> Oracle<'a> {
     #[must_use]
     pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self { timeout: timeout.into().or(usual_timeout(self.book.game())), ..self }
+    }
+
+    /// Whether to find just values, and no distances. That is many times quicker where it has to search.
+    #[must_use]
+    pub fn value_only(self, value_only: bool) -> Self {
+        Self { detail: if value_only { Detail::Values } else { Detail::Distances }, ..self }
     }
 
     /// Lets each long search use this many threads, instead of one. It suits a caller that asks
@@ -151,7 +163,7 @@ impl<'a> Oracle<'a> {
 
     /// The outcome of a position and of each of its moves, as far as the time limit allows.
     pub fn probe(&self, position: Position) -> Result<PartialAnswer> {
-        self.probe_row(position, None)
+        self.probe_row(position, None, Detail::Distances)
     }
 
     /// [Probes](Self::probe) with a time limit of its own, for a server whose requests share one oracle.
@@ -191,12 +203,38 @@ impl<'a> Oracle<'a> {
         Ok((answer, line))
     }
 
-    /// [Probes](Self::probe) a position that came from this line of a file.
-    pub(crate) fn probe_row(&self, position: Position, line: Option<u64>) -> Result<PartialAnswer> {
-        let mut answer = PartialAnswer::all(position, Known::Open);
-        if !self.has_given_up(&position) {
-            self.question(position, line)?.answer(&mut answer)?;
+    /// [Probes](Self::probe) a position that came from this line of a file, for no more than `detail`.
+    pub(crate) fn probe_row(
+        &self,
+        position: Position,
+        line: Option<u64>,
+        detail: Detail,
+    ) -> Result<PartialAnswer> {
+        let (game, detail) = (position.game(), detail.min(self.detail));
+        let (mut question, subject) =
+            (self.question(position, line)?, Subject::new(position, line));
+        let (mut answer, limits) = (PartialAnswer::all(position, Known::Open), question.limits);
+        match detail {
+            _ if self.has_given_up(&position) => {}
+            _ if game.is_large() || self.has_moves_on(position.ply()) => {
+                question.answer(&mut answer)?;
+            }
+            Detail::Values | Detail::OwnDistance => {
+                answer = self.values(position, limits, subject, &mut question.spent)?;
+                if detail == Detail::OwnDistance {
+                    answer.own = question.distance(position, answer.own)?;
+                }
+            }
+            // The values spare the search for the distances all that is hardest, such as the draws.
+            Detail::Distances if game.rules().stones_only_help() => {
+                let first_half = limits.timeout(self.timeout.map(|timeout| timeout / 2));
+                let values = self.values(position, first_half, subject, &mut question.spent)?;
+                question.answer(&mut answer)?;
+                answer.take_in(&values);
+            }
+            Detail::Distances => drop(question.answer(&mut answer)?),
         }
+        answer.limit_to(detail);
         Ok(answer)
     }
 
@@ -209,7 +247,7 @@ impl<'a> Oracle<'a> {
         line: Option<u64>,
     ) -> Result<PartialAnswer> {
         if !position.game().is_large() {
-            return self.probe_row(position, line);
+            return self.probe_row(position, line, Detail::Distances);
         }
         self.check_memory()?;
         let (limits, subject) = (self.limits().value_only(true), Subject::new(position, line));
@@ -227,23 +265,13 @@ impl<'a> Oracle<'a> {
         Ok(answer)
     }
 
-    /// The value alone, which on a large board is far cheaper.
-    pub(crate) fn value(&self, position: &Position) -> Result<Option<Value>> {
-        self.check_memory()?;
-        Ok(match self.look_up(position)? {
-            Ok(outcome) => Some(outcome.value()),
-            Err(_) if position.game().is_large() => {
-                self.result_within(*position, self.limits().value_only(true))?.value()
-            }
-            Err(_) => self.result(*position)?.value(),
-        })
-    }
-
     /// The result of a position of the book's game, without its moves.
     #[inline]
     pub(crate) fn result(&self, position: Position) -> Result<Known> {
         if self.has_given_up(&position) {
             return Ok(Known::Open);
+        } else if self.detail == Detail::Values {
+            return Ok(self.value(&position)?.map_or(Known::Open, Known::Value));
         }
         let known = self.result_within(position, self.limits())?;
         self.give_up_if(known == Known::Open, &position).map(|()| known)
@@ -258,13 +286,29 @@ impl<'a> Oracle<'a> {
     /// The moves that keep the value; on a large board, those that are proved to.
     /// Many games pass through one position, so a failure is kept.
     pub(crate) fn best_cells(&self, position: &Position) -> Result<Option<Cells<Wide>>> {
-        let probed = self.probe(*position);
+        let probed = self.probe_row(*position, None, Detail::Values);
         let Ok(answer) = &probed else { return probed.map(|_| None) };
         let proved = || {
             Some(answer.proved_cells()).filter(|it| position.game().is_large() && !it.is_empty())
         };
         let best = answer.best_cells().or_else(proved);
         self.give_up_if(best.is_none(), position).map(|()| best)
+    }
+
+    /// The moves that win soonest, draw or lose last, even if only values are asked for elsewhere.
+    /// On a large board it is the one that is known to do best.
+    pub(crate) fn fastest_cells(&self, position: &Position) -> Result<Option<Cells<Wide>>> {
+        let (mut question, mut answer) =
+            (self.question(*position, None)?, PartialAnswer::all(*position, Known::Open));
+        question.limits = question.limits.value_only(false);
+        if !self.has_given_up(position) {
+            question.answer(&mut answer)?;
+        }
+        let cells = match answer.is_complete() {
+            true => Some(answer.perfect_moves().collect()),
+            false => answer.best_move().filter(|_| position.game().is_large()).map(Cells::only),
+        };
+        self.give_up_if(cells.is_none(), position).map(|()| cells)
     }
 
     pub(crate) fn start(&self) -> Position {
@@ -276,6 +320,14 @@ impl<'a> Oracle<'a> {
         self.book.end_ply_after(self.start) >= self.start.game().last_ply().min(ply + 2)
     }
 
+    /// Whether the moves of the positions on `ply` are in the book, or in what it has solved since.
+    fn has_moves_on(&self, ply: usize) -> bool {
+        let deeper = self.deeper.get().map_or(0, |book| book.end_ply_after(self.start));
+        self.has_stored(ply)
+            || self.ranks.get().is_some()
+            || deeper >= self.start.game().last_ply().min(ply + 2)
+    }
+
     #[inline]
     fn question(&self, position: Position, line: Option<u64>) -> Result<Question<'_>> {
         position.check_game(self.book.game())?;
@@ -285,7 +337,10 @@ impl<'a> Oracle<'a> {
     }
 
     fn limits(&self) -> Limits {
-        Limits::default().timeout(self.timeout).threads(self.threads)
+        Limits::default()
+            .value_only(self.detail == Detail::Values)
+            .timeout(self.timeout)
+            .threads(self.threads)
     }
 
     fn give_up_if(&self, is_open: bool, position: &Position) -> Result<()> {

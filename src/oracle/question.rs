@@ -6,7 +6,7 @@
 
 use super::search::Subject;
 use super::{Oracle, PartialAnswer};
-use crate::game::{Cells, Glance, Outcome, Position, Value, Wide, Width, by_width};
+use crate::game::{Cells, Glance, Outcome, Position, Score, Value, Wide, Width, by_width};
 use crate::strategies::{Known, Limits, Solution, Solver};
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
@@ -67,6 +67,16 @@ impl Question<'_> {
             }
         }
         Ok(searched)
+    }
+
+    /// The position's outcome if what is left of the limits is enough, and else its `value`.
+    pub fn distance(&mut self, position: Position, value: Known) -> Result<Known> {
+        Ok(match value {
+            Known::Value(Value::Draw) => position.outcome_of(<Score>::DRAW).into(),
+            _ => value
+                .or(at_a_glance(position, self.limits))
+                .or(self.attempt(position, self.limits, u64::MAX)?.known),
+        })
     }
 
     /// The limits may have run out between a win and the look at its move.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Oracle;
 use crate::book::BookFile;
 use crate::game::{Board, Glance, Outcome, Position, Score, ScoreOf, Width, by_width};
-use crate::strategies::{Limits, Solution};
+use crate::strategies::{Limits, Solution, Solver};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::MOST_THREADS;
 use crate::support::progress::Progress;
@@ -137,28 +137,45 @@ impl Oracle<'_> {
         subject: Subject,
         spent: &mut Solution,
     ) -> Result<bool> {
+        let mut found = Solution::OPEN;
+        let is_over = self.search_by(limits, subject, spent, |solver, limits, watch| {
+            solver.search(position, limits, watch).map(|solution| found = solution)
+        })?;
+        // Its time is counted already.
+        found.time = Duration::ZERO;
+        spent.add_cost_of(&found);
+        spent.known = found.known;
+        Ok(is_over)
+    }
+
+    /// Lends `work` a searcher and what `spent` has left of the time, and adds the time that it takes.
+    /// It returns what [`Self::search`] does.
+    pub(super) fn search_by(
+        &self,
+        limits: Limits,
+        subject: Subject,
+        spent: &mut Solution,
+        work: impl FnOnce(&mut Solver, Limits, &dyn Progress) -> Result<()>,
+    ) -> Result<bool> {
         if spent.has_used_up(limits) {
             return self.progress.step(0).map(|()| true);
         }
         let mut lease = self.book.searchers.lease();
+        let (share, solver) = (lease.share, lease.solver()?);
         let (subject, began) = (subject.after(spent.time), Instant::now());
-        let (share, threads) = (lease.share, limits.threads.clamp(1, MOST_THREADS) as u32);
+        let threads = limits.threads.clamp(1, MOST_THREADS) as u32;
         let watch =
             Watch { oracle: self, subject, began, share, threads, is_cancelled: false.into() };
-        let found = lease.solver()?.search(position, limits.after(spent.time, 0), &watch);
+        let ended = work(solver, limits.after(spent.time, 0), &watch);
         drop(lease);
+        spent.time += began.elapsed();
         self.searched.fetch_add(nanoseconds(began.elapsed() * threads), Relaxed);
         self.searches.fetch_add(1, Relaxed);
-        match found {
+        match ended {
             Err(Error::Stopped) if !watch.is_cancelled.into_inner() => {
-                spent.time += began.elapsed();
                 self.reconsider().map(|()| false)
             }
-            found => found.map(|found| {
-                spent.add_cost_of(&found);
-                spent.known = found.known;
-                true
-            }),
+            ended => ended.map(|()| true),
         }
     }
 

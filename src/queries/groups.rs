@@ -7,6 +7,7 @@ use super::scope::Scope;
 use super::{Batch, Status, Tactic};
 use crate::engines::{Count, PlyTally};
 use crate::game::{Board, Cells, Player, Score, Value};
+use crate::oracle::Detail;
 use crate::oracle::PartialAnswer;
 use crate::strategies::Known;
 use crate::support::error::{Error, Result};
@@ -108,7 +109,8 @@ impl<'a> Groups<'a> {
     }
 
     fn add_probed(&mut self, least: &[(Board, usize)]) -> Result<()> {
-        let (Batch { answers, sizes }, mut images) = (self.scope.scan(least)?, Vec::new());
+        let (Batch { answers, sizes }, mut images) =
+            (self.scope.scan(least, Detail::Distances)?, Vec::new());
         let has_classes = self.has_classes();
         for (answer, size) in answers.iter().zip(sizes) {
             if has_classes {

@@ -9,7 +9,7 @@ use super::scope::Scope;
 use super::selection::Selection;
 use crate::engines::estimate::GameSize;
 use crate::game::{Balanced, Board, Cells};
-use crate::oracle::{Oracle, PartialAnswer};
+use crate::oracle::{Detail, Oracle, PartialAnswer};
 use crate::support::error::Result;
 use crate::support::parallel::{MOST_WAITING_PER_THREAD, in_order};
 use crate::support::progress::Progress;
@@ -65,7 +65,7 @@ impl Selection {
             .require_small("list the positions; label some of your own, or export games")?;
         let scope = Scope::new(self.clone(), oracle);
         oracle.expect_each(scope.classes())?;
-        scope.for_each_task(|least| Ok(shape(scope.scan(least)?)), take)
+        scope.for_each_task(|least| Ok(shape(scope.scan(least, Detail::Distances)?)), take)
     }
 }
 
@@ -131,7 +131,7 @@ impl Scope<'_> {
     }
 
     /// The selected classes among these `least` boards.
-    pub(crate) fn scan(&self, least: &[(Board, usize)]) -> Result<Batch> {
+    pub(crate) fn scan(&self, least: &[(Board, usize)], detail: Detail) -> Result<Batch> {
         let (mut answers, mut sizes) =
             (Vec::with_capacity(least.len()), Vec::with_capacity(least.len()));
         let (game, wanted, mut boards) =
@@ -149,7 +149,7 @@ impl Scope<'_> {
                     sizes.push(size);
                 }
             }
-            self.oracle.probe_each(&boards, &mut answers)?;
+            self.oracle.probe_each(&boards, detail, &mut answers)?;
             boards.clear();
         }
         if self.wanted.best_moves.is_some() {

@@ -57,7 +57,7 @@ impl<'a> Scope<'a> {
         let Some(counts) = self.wanted.best_moves.filter(|_| so_far == Some(true)) else {
             return Ok(so_far);
         };
-        if self.oracle.result(position)?.value() == Some(Value::Loss) {
+        if self.oracle.value(&position)? == Some(Value::Loss) {
             return Ok(so_far);
         }
         Ok(self.oracle.best_cells(&position)?.map(|best| counts.has(best.len())))
@@ -94,10 +94,13 @@ impl<'a> Scope<'a> {
         if !Value::ALL.into_iter().any(|value| wanted.allows_moves(value, moves)) {
             return Ok(Some(false));
         }
-        let Some(outcome) = oracle.result(position)?.outcome() else { return Ok(None) };
-        let value = outcome.value();
-        let is_allowed =
-            wanted.allows(value, outcome.distance()) && wanted.allows_moves(value, moves);
+        let found = match wanted.distances {
+            Some(_) => oracle.result(position)?.outcome().map(|it| (it.value(), it.distance())),
+            // All that matters then is whether the game is over.
+            None => oracle.value(&position)?.map(|value| (value, moves.min(1))),
+        };
+        let Some((value, distance)) = found else { return Ok(None) };
+        let is_allowed = wanted.allows(value, distance) && wanted.allows_moves(value, moves);
         if !(is_allowed && wanted.zugzwangs) {
             return Ok(Some(is_allowed));
         }

@@ -3,7 +3,7 @@
 use crate::game::{Board, Cells, Position, Width, by_width};
 
 /// The most urgent thing that the side to move can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Tactic {
     /// Win at once.
     Win,

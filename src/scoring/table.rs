@@ -174,7 +174,7 @@ impl AnswerColumns<'_> {
             let (line, cell) = (Some(record.line), choice.and_then(Choice::cell));
             let answer = match *reading {
                 Reading::Reachable { position, .. } if self.policy.is_some() => {
-                    Some(oracle.probe_row(position, line)?)
+                    Some(oracle.probe_row(position, line, crate::oracle::Detail::Distances)?)
                 }
                 Reading::Reachable { position, .. } => {
                     Some(oracle.probe_move(position, cell, line)?)

@@ -17,7 +17,7 @@ mod solver;
 mod tree;
 mod tuned;
 
-pub(crate) use auto::within as auto_within;
+pub(crate) use auto::MoveValues;
 pub use known::Known;
 pub use search::Search;
 pub use solver::{Limits, Solution, Solver};

@@ -148,7 +148,7 @@ impl Solver {
 
     /// With a built-in strategy whose tables and proofs take at most `memory` bytes in all.
     ///
-    /// A full cache forgets, which costs time and never an answer. `memo` and `dfpn` cannot forget,
+    /// A full cache forgets, which costs time and never an answer. `memo`, `mcts`, `pns` and `dfpn` cannot forget,
     /// and fail with [`Error::TooLarge`].
     pub fn named_within(game: Game, name: &str, memory: u64) -> Result<Self> {
         let strategy = match name {
@@ -172,6 +172,18 @@ impl Solver {
     /// A move that keeps a win or makes a loss last, if the strategy can name one. Only `auto` can, after a long search.
     pub(crate) fn known_move(&mut self, position: Position) -> Result<Option<usize>> {
         self.auto().map_or(Ok(None), |auto| auto.known_move(position))
+    }
+
+    /// Puts a question to `auto`, which the strategy must be. `None` if a limit comes first.
+    pub(crate) fn ask<T>(
+        &mut self,
+        limits: Limits,
+        progress: &dyn Progress,
+        question: impl FnOnce(&mut dyn Auto, &mut Search) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let budget = limits.budget(progress);
+        let mut search = Search::new(&budget, true).of_game(self.game).on_threads(limits.threads);
+        budget.unless_spent(question(self.auto().expect("it is `auto`"), &mut search))
     }
 
     /// [Solves](Self::solve_with) a position by search alone.

@@ -6,6 +6,7 @@ use super::proof_numbers::ProofNumbers;
 use super::prover::Prover;
 use super::threats::{self, Threats};
 use super::turn::Turn;
+use super::widening::{self, Widening};
 use crate::cache::BoardCache;
 use crate::game::{Board, Game, Glance, Outcome, Player, Score, ScoreOf, Value, Width};
 use crate::strategies::{Known, Search};
@@ -20,6 +21,9 @@ const OPENING_ROUNDS: u32 = 6;
 /// With more empty cells than this, a search to the end of the game hardly ever gets there.
 const ROOMY: usize = 64;
 
+/// More only makes its look-ups slower.
+const MOST_FOR_WIDENING: usize = 256 << 20;
+
 pub(super) struct General<W: Width> {
     game: Game,
     /// The prover's.
@@ -28,6 +32,9 @@ pub(super) struct General<W: Width> {
     pub proof_numbers: Option<ProofNumbers<W>>,
     limit_of_proof_numbers: usize,
     pub threats: Threats,
+    /// Made on first use too, if it can take the game.
+    widening: Option<Option<Box<dyn Widening>>>,
+    limit_of_widening: usize,
     /// Whether neither side can force a line from the start.
     start_is_held: bool,
 }
@@ -94,9 +101,13 @@ impl<W: Width> General<W> {
             _ => [5, 0],
         }
         .map(|eighths| memory / 8 * eighths);
+        let for_widening = if W::IS_WIDE { 0 } else { MOST_FOR_WIDENING.min(memory / 8) };
+        let for_prover = memory - for_proof_numbers - for_threats - for_widening;
         Ok(Self {
             game,
-            cache: BoardCache::new(game.cells(), None, memory - for_proof_numbers - for_threats)?,
+            cache: BoardCache::new(game.cells(), None, for_prover)?,
+            widening: None,
+            limit_of_widening: for_widening,
             proof_numbers: None,
             limit_of_proof_numbers: for_proof_numbers,
             threats: Threats::new(game, for_threats),
@@ -106,7 +117,30 @@ impl<W: Width> General<W> {
 
     pub fn memory(&self) -> usize {
         let proof_numbers = self.proof_numbers.as_ref().map_or(0, ProofNumbers::memory);
-        self.cache.bytes() + proof_numbers + self.threats.memory()
+        let widening = self.widening.iter().flatten().map(|it| it.memory()).sum::<usize>();
+        self.cache.bytes() + proof_numbers + self.threats.memory() + widening
+    }
+
+    pub fn widening(&mut self) -> Result<Option<&mut Box<dyn Widening>>> {
+        if self.widening.is_none() {
+            self.widening = Some(widening::for_game(self.game, self.limit_of_widening)?);
+        }
+        Ok(self.widening.iter_mut().flatten().next())
+    }
+
+    /// The answer, if the prover's cache has it.
+    pub fn recall(&mut self, question: WinQuestion<W>) -> Option<bool> {
+        self.prover(question).recall(question.board)
+    }
+
+    /// Takes in an answer that has taken so many nodes.
+    pub fn remember(&mut self, question: WinQuestion<W>, wins: bool, nodes: u64) {
+        let mut prover = self.prover(question);
+        prover.remember(prover.key(question.board), wins, nodes);
+    }
+
+    fn prover(&mut self, WinQuestion { attacker, last, .. }: WinQuestion<W>) -> Prover<'_, W> {
+        Prover { game: self.game, attacker, deadline: last, cache: &mut self.cache }
     }
 
     pub fn proof_numbers(&mut self) -> &ProofNumbers<W> {
@@ -219,14 +253,13 @@ impl<W: Width> General<W> {
 
     /// What a turn of each other method shows. The ply of a win need not be the first.
     fn decide(&mut self, inquiry: &mut Inquiry<W>, search: &mut Search) -> Result<Finding> {
-        let WinQuestion { board, attacker, last: deadline } = inquiry.question;
+        let WinQuestion { board, last: deadline, .. } = inquiry.question;
         let finding = |wins| if wins { Finding::WinsBy(deadline) } else { Finding::Fails };
         if let Some(wins) = self.prove(inquiry.question, inquiry.nodes(2), search)? {
             return Ok(finding(wins));
         }
         let Some(wins) = self.decide_hard(inquiry, search)? else { return Ok(Finding::Open) };
-        let (game, cache) = (self.game, &mut self.cache);
-        Prover { game, attacker, deadline, cache }.learn(board, wins, inquiry.nodes(3));
+        self.prover(inquiry.question).learn(board, wins, inquiry.nodes(3));
         Ok(finding(wins))
     }
 

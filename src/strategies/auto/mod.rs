@@ -3,26 +3,31 @@
 //! It asks "can this player force a line by that ply?" of three methods in turn: `prover`, which is
 //! quick to start and knows deadlines; `proof_numbers`, which has `breaker` for its defences; and
 //! `threats`, which finds long wins on any board. Under `misere` and `gravity` none is sound. Those
-//! have a search of their own, `zugzwang`. `docs/search.md` gives the reason for each cut.
+//! have a search of their own, `zugzwang`. For the values of all moves, `siblings` asks `widening` first.
+//! `docs/search.md` gives the reason for each cut.
 
 mod breaker;
 mod crew;
 #[cfg(test)]
 mod fixtures;
 mod general;
+mod move_values;
 mod open_lines;
 mod pairing;
 mod proof_numbers;
 mod prover;
 mod proving;
+mod siblings;
 mod threats;
 mod turn;
 mod weights;
+mod widening;
 mod zugzwang;
 
 use fearless_simd::Level;
 
 use general::{General, WinQuestion};
+pub(crate) use move_values::MoveValues;
 use turn::{Pause, Turn};
 use zugzwang::ZugzwangSearch;
 
@@ -31,7 +36,6 @@ use super::{Known, Search, Strategy};
 use crate::game::{Board, Game, Glance, Player, Position, Score, ScoreOf, Width, by_width};
 use crate::proof::{ProofFile, Proved};
 use crate::support::error::Result;
-use crate::support::progress::Progress;
 
 /// Enough to put a win by threats together again from its parts.
 const NODES_FOR_A_MOVE: u64 = 10_000;
@@ -44,11 +48,14 @@ pub(crate) trait Auto: Strategy {
         position: Position,
         attacker: Player,
         last: usize,
-        progress: &dyn Progress,
+        search: &mut Search,
     ) -> Result<bool>;
 
     /// A move that keeps a win, perhaps not the quickest, or one that makes a loss last, if one is known or takes only a moment.
     fn known_move(&mut self, position: Position) -> Result<Option<usize>>;
+
+    /// Fills in `values` until they are enough. What it has found stays, if a limit comes first.
+    fn settle(&mut self, values: &mut MoveValues, search: &mut Search) -> Result<()>;
 
     /// With `room` bytes for the steps.
     fn prove(
@@ -61,7 +68,7 @@ pub(crate) trait Auto: Strategy {
 }
 
 /// With caches of at most `memory` bytes in all.
-pub(crate) fn within(game: Game, memory: u64) -> Result<Box<dyn Auto>> {
+pub(super) fn within(game: Game, memory: u64) -> Result<Box<dyn Auto>> {
     let memory = usize::try_from(memory).unwrap_or(usize::MAX);
     Ok(match (game.rules().has_zugzwang(), game.is_large()) {
         (true, true) => Box::new(Method::Zugzwang(zugzwang::for_large(game, memory)?)),
@@ -93,19 +100,20 @@ impl<W: Width> Auto for Method<W> {
         position: Position,
         attacker: Player,
         last: usize,
-        progress: &dyn Progress,
+        search: &mut Search,
     ) -> Result<bool> {
-        let (game, board, budget) =
-            (position.game(), position.board_at(), Budget::new(None, None, progress));
-        let search = &mut Search::new(&budget, true).of_game(game);
-        if let Self::General(general) = self
-            && !matches!(game.glance(board), Glance::Known(_))
-        {
-            return general.wins_by(WinQuestion { board, attacker, last }, search);
+        let (game, board) = (position.game(), position.board_at());
+        let attacks = game.mover(board) == attacker;
+        let beta = if attacks { Score::win_on(last) } else { Score::loss_on(last).plus(1) };
+        match (game.glance(board), self) {
+            (Glance::Known(score), _) => Ok((score >= beta) == attacks),
+            (_, Self::General(general)) => {
+                general.wins_by(WinQuestion { board, attacker, last }, search)
+            }
+            (_, Self::Zugzwang(zugzwang)) => {
+                Ok(zugzwang.reaches(board, beta, u64::MAX, search)? == Some(attacks))
+            }
         }
-        let score = search.with_distances(|search| self.score(board, search))?;
-        let score = if game.mover(board) == attacker { score } else { -score };
-        Ok(score >= Score::win_on(last))
     }
 
     fn known_move(&mut self, position: Position) -> Result<Option<usize>> {
@@ -129,6 +137,24 @@ impl<W: Width> Auto for Method<W> {
         let found =
             Turn::take(search, u64::MAX, |turn| proof_numbers.known_move(board, mover, turn))?;
         Ok(found.flatten())
+    }
+
+    fn settle(&mut self, values: &mut MoveValues, search: &mut Search) -> Result<()> {
+        if W::IS_WIDE {
+            unreachable!("a large board has no `MoveValues`");
+        }
+        match self {
+            Self::General(general) => {
+                if values.wants_moves || general.widening()?.is_some() {
+                    return siblings::settle(general, values, search);
+                }
+            }
+            Self::Zugzwang(zugzwang) if values.wants_moves => {
+                return zugzwang.settle(values, search);
+            }
+            Self::Zugzwang(_) => {}
+        }
+        self.score(values.position.board_at(), search).map(|score| values.set(None, score.value()))
     }
 
     fn prove(

@@ -95,11 +95,8 @@ impl<W: Width> Prover<'_, W> {
         }
 
         let key = self.key(node.board);
-        let for_attacker = |bounds: BoundsOf<W>| if attacks { bounds } else { -bounds };
-        match turn.search.probe(self.cache.get(key)).map(for_attacker) {
-            Some(known) if known.lower >= Score::win_on(self.deadline) => return Ok(true),
-            Some(known) if known.upper < Score::win_on(self.deadline) => return Ok(false),
-            _ => {}
+        if let Some(wins) = self.verdict(turn.search.probe(self.cache.get(key)), attacks) {
+            return Ok(wins);
         }
         let nodes_before = turn.nodes();
         let wins =
@@ -119,12 +116,23 @@ impl<W: Width> Prover<'_, W> {
         }
     }
 
-    fn key(&self, board: Board<W>) -> Board<W> {
+    /// The answer, if the cache has it.
+    pub fn recall(&self, board: Board<W>) -> Option<bool> {
+        self.verdict(self.cache.get(self.key(board)), self.game.mover(board) == self.attacker)
+    }
+
+    /// What the mover's bounds say, who is the attacker if it `attacks`.
+    fn verdict(&self, bounds: Option<BoundsOf<W>>, attacks: bool) -> Option<bool> {
+        let (known, win) = (if attacks { bounds? } else { -bounds? }, Score::win_on(self.deadline));
+        known.decide(win).map(|score| score >= win)
+    }
+
+    pub fn key(&self, board: Board<W>) -> Board<W> {
         let symmetries = self.game.line_symmetries();
         if self.looks_at_images(board.ply()) { symmetries.canonical(board) } else { board }
     }
 
-    fn remember(&mut self, key: Board<W>, wins: bool, nodes: u64) {
+    pub fn remember(&mut self, key: Board<W>, wins: bool, nodes: u64) {
         let (win, short_of_it) = (Score::win_on(self.deadline), Score::win_on(self.deadline + 1));
         let learnt = if wins { Bounds::at_least(win) } else { Bounds::at_most(short_of_it) };
         let attacks = self.game.mover(key) == self.attacker;

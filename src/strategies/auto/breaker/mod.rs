@@ -63,14 +63,26 @@ impl<W: Width> Breaker<W> {
         breadth: Breadth,
         turn: &mut Turn,
     ) -> Result<bool, Pause> {
+        Ok(self.zone(board, maker, self.game.mover(board), breadth, turn)?.is_some())
+    }
+
+    /// The zone of a defence, if it finds one with `mover` to move.
+    pub fn zone(
+        &self,
+        board: Board<W>,
+        maker: Player,
+        mover: Player,
+        breadth: Breadth,
+        turn: &mut Turn,
+    ) -> Result<Option<Cells<W>>, Pause> {
         let (needs, symmetries) = (self.needs(board, maker), self.symmetries_of(board));
         let manner = Manner { breadth, symmetries: &symmetries };
         let mut walker = BreakerWalker::new(self, turn);
-        Ok(if self.game.mover(board) == maker {
-            walker.verdict(needs, manner)?.is_some()
-        } else {
-            needs.0.is_empty() || walker.reply(&needs, manner)?.is_some()
-        })
+        match mover == maker {
+            true => walker.verdict(needs, manner),
+            false if needs.0.is_empty() => Ok(Some(Cells::NONE)),
+            false => Ok(walker.reply(&needs, manner)?.map(|(cell, zone)| zone.with(cell))),
+        }
     }
 
     pub fn memory(&self) -> usize {

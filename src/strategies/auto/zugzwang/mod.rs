@@ -19,14 +19,16 @@ use order::MoveOrder;
 use stones::{Settled, Stones};
 use walker::ZugzwangWalker;
 
-use super::Turn;
+use super::{MoveValues, Turn};
 use crate::cache::{BoardCache, Bounds, BoundsOf, KEY_BITS, KeyedCache};
-use crate::game::{Board, Game, Glance, Points, Score, ScoreOf, Value, Wide, Width};
+use crate::game::{Board, Cells, Game, Glance, Points, Score, ScoreOf, Value, Wide, Width};
 use crate::strategies::Search;
 use crate::support::error::Result;
 
 /// A question that takes fewer nodes is not worth starting threads for.
 const NODES_ALONE: u64 = 1 << 12;
+
+const FIRST_NODES_FOR_A_MOVE: u64 = 1 << 15;
 
 /// The search, however many bits its boards take.
 pub(super) trait ZugzwangSearch<W: Width>: Send {
@@ -41,6 +43,29 @@ pub(super) trait ZugzwangSearch<W: Width>: Send {
         nodes: u64,
         search: &mut Search,
     ) -> Result<Option<bool>>;
+
+    /// Fills in the value of every move, in rounds, so that a hard one cannot starve the others.
+    fn settle(&mut self, values: &mut MoveValues, search: &mut Search) -> Result<()> {
+        let (board, mover) = (values.position.board_at::<W>(), values.position.to_move());
+        let (mut likely_winner, mut nodes) = (mover, FIRST_NODES_FOR_A_MOVE);
+        while !values.is_enough() {
+            for cell in values.legal().iter() {
+                // A right guess saves the second question, and siblings tend to have one winner.
+                for side in [likely_winner, likely_winner.opponent()] {
+                    let (child, is_reply) = (board.with(mover, cell), side != mover);
+                    let beta = Score::DRAW.plus(is_reply.into());
+                    if values.open(side).has(cell)
+                        && let Some(reaches) = self.reaches(child, beta, nodes, search)?
+                    {
+                        values.learn(side, reaches == is_reply, Cells::only(cell));
+                        likely_winner = if reaches == is_reply { side } else { likely_winner };
+                    }
+                }
+            }
+            nodes = nodes.saturating_mul(4);
+        }
+        Ok(())
+    }
 
     fn memory(&self) -> usize;
 }
