@@ -90,8 +90,14 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn without_parquet() -> Self {
-        Self::InvalidOptions("this kinrow was built without its `parquet` feature; use CSV".into())
+    #[cfg_attr(
+        all(feature = "numpy", feature = "parquet"),
+        allow(dead_code, reason = "it has them")
+    )]
+    pub(crate) fn without_feature(feature: &str) -> Self {
+        Self::InvalidOptions(format!(
+            "this kinrow was built without its `{feature}` feature; use CSV"
+        ))
     }
 
     pub(crate) fn bad_file(path: &Path, problem: impl Into<String>) -> Self {

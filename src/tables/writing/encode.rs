@@ -5,14 +5,29 @@ use crate::game::{Board, Game, Position, Width};
 use crate::strategies::Known;
 use crate::support::text::{csv_field, for_spreadsheets, is_formula};
 
-/// Parquet's rows are kept as text until the table turns them into columns. These two bytes, which
-/// no UTF-8 has, end each field and stand for a missing list.
+/// The rows of Parquet and NumPy are kept as text until the table turns them into columns. These two
+/// bytes, which no UTF-8 has, end each field and stand for a missing one.
 pub(super) const END_OF_FIELD: u8 = 0xff;
-pub(super) const NO_LIST: u8 = 0xfe;
+pub(super) const MISSING: u8 = 0xfe;
+
+/// The fields of each of so many `columns`, from some such rows.
+#[cfg(any(feature = "numpy", feature = "parquet"))]
+pub(super) fn by_column(rows: &[u8], columns: usize) -> Vec<Vec<&[u8]>> {
+    let mut all = vec![Vec::new(); columns];
+    let fields = rows.split_inclusive(|&byte| byte == END_OF_FIELD).map(|it| &it[..it.len() - 1]);
+    fields.zip((0..columns).cycle()).for_each(|(field, column)| all[column].push(field));
+    all
+}
+
+/// `None` if it is missing.
+#[cfg(any(feature = "numpy", feature = "parquet"))]
+pub(super) fn parsed<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
+    str::from_utf8(field).ok()?.parse().ok()
+}
 
 /// Some rows, written field by field.
 pub(crate) struct EncodedRows<'a> {
-    format: Format,
+    pub format: Format,
     columns: &'a [Column],
     pub(super) bytes: Vec<u8>,
     next_column: usize,
@@ -21,6 +36,8 @@ pub(crate) struct EncodedRows<'a> {
     pub(super) unknown: usize,
     /// The fields that got a `'`, so that no spreadsheet runs them.
     pub(super) guarded: usize,
+    /// About what the user's fields take that are [carried](super::Carried) beside them.
+    pub carried_bytes: usize,
     has_gap: bool,
 }
 
@@ -34,6 +51,7 @@ impl<'a> EncodedRows<'a> {
             len: 0,
             unknown: 0,
             guarded: 0,
+            carried_bytes: 0,
             has_gap: false,
         }
     }
@@ -45,9 +63,14 @@ impl<'a> EncodedRows<'a> {
     pub fn missing(&mut self) {
         self.bare(match self.format {
             Format::JsonLines => b"null",
-            Format::Parquet if self.is_at_list() => &[NO_LIST],
+            Format::Parquet | Format::Npz => &[MISSING],
             _ => b"",
         });
+    }
+
+    /// Says whether the row under way lacks something that was not solved in time.
+    pub fn note_gap(&mut self, has_gap: bool) {
+        self.has_gap |= has_gap;
     }
 
     /// What was not solved in time: a word where the column can hold one, and else nothing.
@@ -77,7 +100,6 @@ impl<'a> EncodedRows<'a> {
 
     /// Two fields: the value and the distance.
     pub fn outcome(&mut self, known: Known) {
-        self.has_gap |= known.outcome().is_none();
         self.word(known.value_name());
         self.number_if_any(known.distance());
     }
@@ -100,6 +122,20 @@ impl<'a> EncodedRows<'a> {
         self.list(cells, |cell, bytes| push_small(cell as i32, bytes));
     }
 
+    /// For a column that often begins with many lists of one cell. A reader of CSV that took it for
+    /// numbers would fail on the first longer list, so those are quoted.
+    pub fn few_cells(&mut self, cells: impl Iterator<Item = usize> + Clone) {
+        let mut first_two = cells.clone();
+        match (first_two.next(), first_two.next(), self.format) {
+            (Some(cell), None, Format::Csv) => self.field(false, |bytes| {
+                bytes.push(b'"');
+                push_small(cell as i32, bytes);
+                bytes.push(b'"');
+            }),
+            _ => self.cells(cells),
+        }
+    }
+
     pub fn position(&mut self, position: &Position) {
         self.field(true, |bytes| position.spell_into(bytes));
     }
@@ -113,7 +149,7 @@ impl<'a> EncodedRows<'a> {
         match self.format {
             _ if text.is_empty() => self.missing(),
             Format::JsonLines => self.bare(serde_json::Value::from(text).to_string().as_bytes()),
-            Format::Parquet => self.bare(text.as_bytes()),
+            Format::Parquet | Format::Npz => self.bare(text.as_bytes()),
             Format::Csv | Format::Dot => {
                 self.guarded += usize::from(is_formula(text));
                 self.bare(for_spreadsheets(text).as_bytes())
@@ -171,7 +207,7 @@ impl<'a> EncodedRows<'a> {
             self.bytes.push(quote);
         }
         match self.format {
-            Format::Parquet => self.bytes.push(END_OF_FIELD),
+            Format::Parquet | Format::Npz => self.bytes.push(END_OF_FIELD),
             _ if !is_last => self.bytes.push(b','),
             Format::JsonLines => self.bytes.extend_from_slice(b"}\n"),
             _ => self.bytes.push(b'\n'),

@@ -1,7 +1,11 @@
-//! Tables as CSV, JSON Lines or Parquet. Any thread encodes [`EncodedRows`], and one [`TableWriter`] takes them.
+//! Tables as CSV, JSON Lines, Parquet or NumPy. Any thread encodes [`EncodedRows`], and one [`TableWriter`] takes them.
 
+#[cfg(feature = "parquet")]
+mod carried;
 mod column;
 mod encode;
+#[cfg(feature = "numpy")]
+mod npz;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -11,10 +15,10 @@ use std::path::Path;
 
 pub(crate) use column::{Column, append_names};
 pub(crate) use encode::EncodedRows;
-pub use output::Output;
 pub(crate) use output::Size;
-pub(crate) use writer::TableWriter;
+pub use output::{Origin, Output};
 pub use writer::Written;
+pub(crate) use writer::{Carried, TableWriter};
 
 /// Stands for whatever was not solved in time.
 pub(crate) const UNKNOWN: &str = "unknown";
@@ -29,6 +33,8 @@ pub enum Format {
     JsonLines,
     /// It needs the feature `parquet`.
     Parquet,
+    /// NumPy's arrays in a zip file. It needs the feature `numpy`.
+    Npz,
     /// A graph for Graphviz. Only a strategy can be written so.
     Dot,
 }
@@ -41,6 +47,7 @@ impl Format {
             "csv" => Some(Self::Csv),
             "jsonl" | "ndjson" => Some(Self::JsonLines),
             "parquet" | "pq" => Some(Self::Parquet),
+            "npz" => Some(Self::Npz),
             "dot" | "gv" => Some(Self::Dot),
             _ => None,
         }
@@ -48,6 +55,6 @@ impl Format {
 
     /// The format in which rows have a length.
     pub(crate) fn as_text(self) -> Self {
-        if self == Self::Parquet { Self::Csv } else { self }
+        if matches!(self, Self::Parquet | Self::Npz) { Self::Csv } else { self }
     }
 }

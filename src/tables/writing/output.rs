@@ -25,6 +25,9 @@ fn parquet_bytes(columns: usize) -> u64 {
     if columns <= 20 { 120_000_000 } else { 250_000_000 }
 }
 
+/// What it takes to turn a group of rows into columns.
+const NPZ_BYTES: u64 = 30_000_000;
+
 /// A thread has no use for more rows on their way than this.
 const ROW_BYTES_PER_THREAD: u64 = 64_000_000;
 
@@ -68,10 +71,35 @@ impl RowMemory<'_> {
     }
 }
 
+/// How a data set was made. Parquet and NumPy record it, with the version of kinrow.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// The game of its rows.
+    pub game: Game,
+    /// The command or the call that makes it again.
+    pub command: String,
+    /// That of its sample or its split.
+    pub seed: u64,
+}
+
+impl Origin {
+    /// As keys and texts.
+    #[cfg(any(feature = "numpy", feature = "parquet"))]
+    pub(super) fn entries(&self) -> [(&'static str, String); 4] {
+        [
+            ("kinrow.game", self.game.definition()),
+            ("kinrow.command", self.command.clone()),
+            ("kinrow.seed", self.seed.to_string()),
+            ("kinrow.version", env!("CARGO_PKG_VERSION").into()),
+        ]
+    }
+}
+
 /// Where a table goes, and in which format.
 pub struct Output<'a> {
     format: Format,
     lists: bool,
+    pub(super) origin: Option<Origin>,
     sink: Sink<'a>,
 }
 
@@ -90,7 +118,12 @@ impl<'a> Output<'a> {
     /// Fails where [`Self::check_place`] does.
     pub fn file(path: impl AsRef<Path>, format: Format) -> Result<Self> {
         Self::check_place(&path)?;
-        Ok(Self { format, lists: false, sink: Sink::File(WholeFile::create(path.as_ref())?) })
+        Ok(Self {
+            format,
+            lists: false,
+            origin: None,
+            sink: Sink::File(WholeFile::create(path.as_ref())?),
+        })
     }
 
     /// Fails if `path` is a book, a proof or a game file, whose loss nobody can have meant.
@@ -116,12 +149,12 @@ impl<'a> Output<'a> {
 
     /// The standard output of this process.
     pub fn standard(format: Format) -> Self {
-        Self { format, lists: false, sink: Sink::Standard }
+        Self { format, lists: false, origin: None, sink: Sink::Standard }
     }
 
     /// Any writer, such as a `Vec<u8>`.
     pub fn stream(writer: &'a mut dyn Write, format: Format) -> Self {
-        Self { format, lists: false, sink: Sink::Stream(writer) }
+        Self { format, lists: false, origin: None, sink: Sink::Stream(writer) }
     }
 
     /// Whether lists, such as `best_moves`, are written as lists and not as text with spaces. Only
@@ -129,6 +162,12 @@ impl<'a> Output<'a> {
     #[must_use]
     pub fn lists(self, lists: bool) -> Self {
         Self { lists, ..self }
+    }
+
+    /// What a file of Parquet or NumPy says of how it was made.
+    #[must_use]
+    pub fn origin(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 
     /// The columns as they are written here.
@@ -158,6 +197,7 @@ impl<'a> Output<'a> {
             Format::Parquet => {
                 oracle.hold(other.saturating_add(parquet_bytes(columns)), "this Parquet file")
             }
+            Format::Npz => oracle.hold(other.saturating_add(NPZ_BYTES), "this NumPy file"),
             _ => oracle.hold(other, "this data set"),
         }?;
         let waiting =

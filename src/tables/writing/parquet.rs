@@ -9,77 +9,105 @@ use parquet::basic::{
 };
 use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
 use parquet::errors::Result;
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
+use super::Origin;
+use super::carried::Carrier;
 use super::column::{Column, Holds};
-use super::encode::{END_OF_FIELD, NO_LIST};
+use super::encode::{EncodedRows, MISSING, by_column};
 
 /// The bytes of text that make a row group.
 const GROUP_BYTES: usize = 16 << 20;
 
-const INFALLIBLE: &str = "a table can always be encoded in memory";
-
+/// It encodes in memory, so it fails only on a file that it carries over.
 pub(super) struct Encoder {
     writer: SerializedFileWriter<Vec<u8>>,
     columns: Vec<Column>,
+    carrier: Option<Carrier>,
     waiting: Vec<u8>,
+    carried_bytes: usize,
 }
 
 impl Encoder {
-    pub fn new(columns: &[Column]) -> Self {
-        let open = || {
-            let fields = columns
-                .iter()
-                .map(|column| type_of(column).map(Arc::new))
-                .collect::<Result<_>>()?;
-            let schema = Type::group_type_builder("kinrow").with_fields(fields).build()?;
-            let properties = WriterProperties::builder()
-                .set_compression(Compression::ZSTD(ZstdLevel::default()));
-            SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build()))
-        };
-        Self { writer: open().expect(INFALLIBLE), columns: columns.to_vec(), waiting: Vec::new() }
+    pub fn new(
+        columns: &[Column],
+        carrier: Option<Carrier>,
+        origin: Option<&Origin>,
+    ) -> Result<Self> {
+        let mut fields = columns
+            .iter()
+            .map(|column| type_of(column).map(Arc::new))
+            .collect::<Result<Vec<_>>>()?;
+        fields.extend(carrier.as_ref().map_or(Ok(Vec::new()), Carrier::fields)?);
+        let schema = Type::group_type_builder("kinrow").with_fields(fields).build()?;
+        let ours = origin
+            .into_iter()
+            .flat_map(Origin::entries)
+            .map(|(key, text)| KeyValue::new(key.into(), text));
+        let notes = Vec::from_iter(ours.chain(carrier.as_ref().and_then(Carrier::notes_of_pandas)));
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_key_value_metadata(Some(notes).filter(|notes| !notes.is_empty()));
+        let writer =
+            SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build()))?;
+        Ok(Self {
+            writer,
+            columns: columns.to_vec(),
+            carrier,
+            waiting: Vec::new(),
+            carried_bytes: 0,
+        })
     }
 
     /// Returns the next bytes of the file, if any are ready.
-    pub fn add(&mut self, rows: &[u8]) -> Vec<u8> {
-        self.waiting.extend_from_slice(rows);
-        if self.waiting.len() >= GROUP_BYTES {
-            self.write_group().expect(INFALLIBLE);
+    pub fn add(&mut self, rows: &EncodedRows) -> Result<Vec<u8>> {
+        self.waiting.extend_from_slice(&rows.bytes);
+        self.carried_bytes += rows.carried_bytes;
+        if self.waiting.len() + self.carried_bytes >= GROUP_BYTES {
+            self.write_group()?;
         }
         // The writer counts its bytes itself, so they can be taken away.
-        std::mem::take(self.writer.inner_mut())
+        Ok(std::mem::take(self.writer.inner_mut()))
     }
 
     /// Returns the last bytes of the file.
-    pub fn finish(mut self) -> Vec<u8> {
+    pub fn finish(mut self) -> Result<Vec<u8>> {
         if !self.waiting.is_empty() {
-            self.write_group().expect(INFALLIBLE);
+            self.write_group()?;
         }
-        self.writer.into_inner().expect(INFALLIBLE)
+        self.writer.into_inner()
     }
 
     fn write_group(&mut self) -> Result<()> {
         let text = Bytes::from(std::mem::take(&mut self.waiting));
-        let mut by_column = vec![Vec::new(); self.columns.len()];
-        let fields = text[..text.len() - 1].split(|&byte| byte == END_OF_FIELD);
-        fields
-            .zip((0..self.columns.len()).cycle())
-            .for_each(|(field, column)| by_column[column].push(field));
-        let mut group = self.writer.next_row_group()?;
-        for (column, fields) in self.columns.iter().zip(by_column) {
+        let (all, mut group) =
+            (by_column(&text, self.columns.len()), self.writer.next_row_group()?);
+        let rows = all[0].len();
+        for (column, fields) in self.columns.iter().zip(all) {
             let mut writer = group.next_column()?.expect("the schema has these columns");
             write_column(column, &fields, &text, &mut writer)?;
             writer.close()?;
         }
+        for leaf in 0.. {
+            let Some((carrier, mut writer)) = self.carrier.as_mut().zip(group.next_column()?)
+            else {
+                break;
+            };
+            carrier.copy(leaf, rows, &mut writer)?;
+            writer.close()?;
+        }
+        self.carried_bytes = 0;
         group.close().map(drop)
     }
 }
 
 fn type_of(column: &Column) -> Result<Type> {
     let (physical, logical) = match column.holds {
-        Holds::Text => (Physical::BYTE_ARRAY, ConvertedType::UTF8),
+        Holds::Text | Holds::Value => (Physical::BYTE_ARRAY, ConvertedType::UTF8),
+        Holds::Small => (Physical::INT32, ConvertedType::INT_8),
         Holds::Integer => (Physical::INT32, ConvertedType::NONE),
         Holds::Count => (Physical::INT64, ConvertedType::NONE),
         Holds::Decimal => (Physical::DOUBLE, ConvertedType::NONE),
@@ -109,8 +137,10 @@ fn write_column(
 ) -> Result<usize> {
     let items = if column.is_list { Items::of_lists(fields) } else { Items::of_fields(fields) };
     match column.holds {
-        Holds::Text => items.write::<ByteArrayType>(|item| text.slice_ref(item).into(), writer),
-        Holds::Integer => items.write::<Int32Type>(parsed, writer),
+        Holds::Text | Holds::Value => {
+            items.write::<ByteArrayType>(|item| text.slice_ref(item).into(), writer)
+        }
+        Holds::Small | Holds::Integer => items.write::<Int32Type>(parsed, writer),
         Holds::Count => items.write::<Int64Type>(parsed, writer),
         Holds::Decimal => items.write::<DoubleType>(parsed, writer),
         Holds::Flag => items.write::<BoolType>(parsed, writer),
@@ -118,10 +148,7 @@ fn write_column(
 }
 
 fn parsed<T: FromStr>(item: &[u8]) -> T {
-    str::from_utf8(item)
-        .ok()
-        .and_then(|text| text.parse().ok())
-        .expect("`EncodedRows` has written it")
+    super::encode::parsed(item).expect("`EncodedRows` has written it")
 }
 
 /// A column as Parquet has it: what is present, and two levels that tell where each belongs.
@@ -140,11 +167,10 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// An empty field is a null, as it is for readers of the CSV.
     fn of_fields(fields: &[&'a [u8]]) -> Self {
         Self {
-            present: fields.iter().copied().filter(|field| !field.is_empty()).collect(),
-            definitions: fields.iter().map(|field| i16::from(!field.is_empty())).collect(),
+            present: fields.iter().copied().filter(|&field| field != [MISSING]).collect(),
+            definitions: fields.iter().map(|&field| i16::from(field != [MISSING])).collect(),
             repetitions: None,
         }
     }
@@ -155,7 +181,7 @@ impl<'a> Items<'a> {
             for (place, item) in field.split(|&byte| byte == b' ').enumerate() {
                 repetitions.push(i16::from(place > 0));
                 match item {
-                    [NO_LIST] => items.definitions.push(0),
+                    [MISSING] => items.definitions.push(0),
                     [] => items.definitions.push(1),
                     _ => {
                         items.definitions.push(2);

@@ -1,5 +1,8 @@
 //! Makes a file of rows: its header, its encoding, and the count of what went into it.
 
+use std::fs::File;
+use std::path::PathBuf;
+
 use super::{Column, EncodedRows, Format, Output};
 use crate::support::error::{Error, Result};
 
@@ -13,35 +16,78 @@ pub struct Written {
     pub unknown: u64,
 }
 
+/// A user's Parquet file, whose columns go after ours, row for row and with their types.
+#[cfg_attr(not(feature = "parquet"), allow(dead_code, reason = "there is then no such file"))]
+pub(crate) struct Carried {
+    pub file: File,
+    pub path: PathBuf,
+    /// What its columns are to be called.
+    pub names: Vec<String>,
+}
+
 pub(crate) struct TableWriter<'a> {
     output: Output<'a>,
-    /// Held back until there are rows, so that a failure at the start prints nothing.
-    header: Vec<u8>,
-    #[cfg(feature = "parquet")]
-    parquet: Option<super::parquet::Encoder>,
+    encoding: Encoding,
     written: Written,
     guarded: u64,
 }
 
+enum Encoding {
+    /// The header is held back until there are rows, so that a failure at the start prints nothing.
+    Text { header: Vec<u8> },
+    /// With the path of any file that it carries over.
+    #[cfg(feature = "parquet")]
+    Parquet(Box<super::parquet::Encoder>, PathBuf),
+    #[cfg(feature = "numpy")]
+    Npz(super::npz::Encoder),
+}
+
+#[cfg(feature = "parquet")]
+fn not_carried(path: &std::path::Path, why: parquet::errors::ParquetError) -> Error {
+    Error::bad_file(
+        path,
+        format!("its columns cannot be copied ({why}); write CSV or JSON Lines instead"),
+    )
+}
+
 impl<'a> TableWriter<'a> {
     pub fn new(columns: &[Column], output: Output<'a>) -> Result<Self> {
-        let (format, mut header) = (output.format(), EncodedRows::new(Format::Csv, columns));
-        match format {
-            Format::Csv => columns.iter().for_each(|column| header.foreign(&column.name)),
-            Format::Parquet if !cfg!(feature = "parquet") => return Err(Error::without_parquet()),
-            Format::Dot => {
+        Self::carrying(columns, None, output)
+    }
+
+    pub fn carrying(
+        columns: &[Column],
+        carried: Option<Carried>,
+        output: Output<'a>,
+    ) -> Result<Self> {
+        let mut header = EncodedRows::new(Format::Csv, columns);
+        let encoding = match (output.format(), carried) {
+            (Format::Csv, _) => {
+                columns.iter().for_each(|column| header.foreign(&column.name));
+                Encoding::Text { header: std::mem::take(&mut header.bytes) }
+            }
+            (Format::JsonLines, _) => Encoding::Text { header: Vec::new() },
+            #[cfg(feature = "parquet")]
+            (Format::Parquet, carried) => {
+                let path = carried.as_ref().map(|it| it.path.clone()).unwrap_or_default();
+                let carrier =
+                    carried.map(|it| super::carried::Carrier::new(it.file, it.names)).transpose();
+                let encoder = carrier.and_then(|it| {
+                    super::parquet::Encoder::new(columns, it, output.origin.as_ref())
+                });
+                Encoding::Parquet(encoder.map_err(|why| not_carried(&path, why))?.into(), path)
+            }
+            #[cfg(not(feature = "parquet"))]
+            (Format::Parquet, _) => return Err(Error::without_feature("parquet")),
+            #[cfg(feature = "numpy")]
+            (Format::Npz, _) => Encoding::Npz(super::npz::Encoder::new(columns)?),
+            #[cfg(not(feature = "numpy"))]
+            (Format::Npz, _) => return Err(Error::without_feature("numpy")),
+            (Format::Dot, _) => {
                 return Err(Error::InvalidOptions("only a strategy can be drawn".into()));
             }
-            _ => {}
-        }
-        Ok(Self {
-            output,
-            guarded: header.guarded as u64,
-            header: header.bytes,
-            #[cfg(feature = "parquet")]
-            parquet: (format == Format::Parquet).then(|| super::parquet::Encoder::new(columns)),
-            written: Written::default(),
-        })
+        };
+        Ok(Self { output, encoding, guarded: header.guarded as u64, written: Written::default() })
     }
 
     pub fn format(&self) -> Format {
@@ -57,20 +103,30 @@ impl<'a> TableWriter<'a> {
         self.written.rows += rows.len() as u64;
         self.guarded += rows.guarded as u64;
         self.written.unknown += rows.unknown as u64;
-        #[cfg(feature = "parquet")]
-        if let Some(encoder) = &mut self.parquet {
-            return self.output.write(&encoder.add(&rows.bytes));
+        match &mut self.encoding {
+            Encoding::Text { header } => {
+                self.output.write(&std::mem::take(header))?;
+                self.output.write(&rows.bytes)
+            }
+            #[cfg(feature = "parquet")]
+            Encoding::Parquet(encoder, path) => {
+                self.output.write(&encoder.add(&rows).map_err(|why| not_carried(path, why))?)
+            }
+            #[cfg(feature = "numpy")]
+            Encoding::Npz(encoder) => encoder.add(&rows.bytes),
         }
-        self.output.write(&std::mem::take(&mut self.header))?;
-        self.output.write(&rows.bytes)
     }
 
     pub fn finish(mut self) -> Result<Written> {
-        self.output.write(&self.header)?;
-        #[cfg(feature = "parquet")]
-        if let Some(encoder) = self.parquet {
-            self.output.write(&encoder.finish())?;
-        }
+        match self.encoding {
+            Encoding::Text { header } => self.output.write(&header),
+            #[cfg(feature = "parquet")]
+            Encoding::Parquet(encoder, path) => {
+                self.output.write(&encoder.finish().map_err(|why| not_carried(&path, why))?)
+            }
+            #[cfg(feature = "numpy")]
+            Encoding::Npz(encoder) => encoder.finish(&mut self.output),
+        }?;
         self.output.finish().map(|()| self.written)
     }
 }

@@ -101,7 +101,7 @@ impl Dialect {
             _ if is_gzip && [GZIP, PARQUET, ZIP].into_iter().any(is) => "packed twice",
             #[cfg(feature = "parquet")]
             _ if is(PARQUET) => return Ok(vec![vec![Self::Parquet]]),
-            _ if is(PARQUET) => return Err(Error::without_parquet()),
+            _ if is(PARQUET) => return Err(Error::without_feature("parquet")),
             _ if is(NPY) => "a NumPy file, and this kinrow lacks its `numpy` feature",
             _ if is(ZIP) && cfg!(all(feature = "excel", feature = "numpy")) => {
                 "a zip file, but no whole xlsx or npz"
