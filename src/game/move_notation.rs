@@ -3,7 +3,7 @@
 use super::move_text::{self, Token, WrittenMove};
 use super::{Cells, Game, Position, Wide, Width};
 use crate::support::error::{Error, Result, quoted};
-use crate::support::text::as_typed;
+use crate::support::text::{as_typed, spaced};
 
 /// In bytes, with its brackets and quotes.
 const LONGEST_MOVE: usize = 256;
@@ -238,6 +238,16 @@ impl Notation {
         };
         let runs_together = game.rules().gravity && self.has_single_digits(game, MoveStyle::Column);
         Vec::from_iter(cells.iter().map(spell)).join(if runs_together { "" } else { " " })
+    }
+
+    /// Moves as cells and for people: `4 0 (b2 a3)`, or under gravity `38 31 (columns 44)`.
+    pub fn describe_moves(self, game: Game, cells: &[usize]) -> String {
+        let numbers = spaced(cells.iter().copied());
+        match (game.rules().gravity, self.spell_moves(game, cells)) {
+            (true, columns) => format!("{numbers} (columns {columns})"),
+            _ if game.columns() == game.cells() => numbers,
+            (false, coordinates) => format!("{numbers} ({coordinates})"),
+        }
     }
 
     /// [`Self::read_move`] without the cost of a message.

@@ -19,7 +19,7 @@ use crate::tables::writing::{EncodedRows, Output, TableWriter, append_names};
 #[derive(Debug)]
 pub struct AnswerColumns<'a> {
     pub(super) table: &'a PositionTable,
-    pub(super) moves: Option<MoveColumn>,
+    pub(super) moves: Option<MoveColumn<'a>>,
     pub(super) values: Option<usize>,
     pub(super) policy: Option<PolicyColumns>,
 }
@@ -158,7 +158,7 @@ impl AnswerColumns<'_> {
         let has_moves = self.moves.is_some() || agent.is_some();
         let mut choose = |(record, reading): &(Record, Reading)| match (reading, &mut agent) {
             (&Reading::Reachable { position, .. }, None) => {
-                Ok(self.moves.map(|it| it.choice(record, position)))
+                Ok(self.moves.map(|it| it.choice(&it.take(record), position)))
             }
             (&Reading::Reachable { position, .. }, Some(agent))
                 if position.final_outcome().is_none() =>

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::marks::Marks;
 use super::order::CellOrder;
-use super::pattern::BoardPattern;
+use super::pattern::{BoardPattern, MovePattern};
 use crate::game::{Game, Notation, Player};
 
 /// What is known about a table beforehand. Whatever is left open is worked out from its rows.
@@ -21,6 +21,8 @@ pub struct Hints {
     pub(crate) cell_order: Option<CellOrder>,
     pub(crate) to_move: Option<ToMove>,
     pub(crate) move_column: Option<String>,
+    pub(crate) move_pattern: Option<MovePattern>,
+    pub(crate) group_column: Option<String>,
     pub(crate) notation: Notation,
     pub(crate) value_column: Option<String>,
     pub(crate) policy_columns: Option<String>,
@@ -66,6 +68,16 @@ impl Hints {
     /// The column of an agent's moves, or the two that hold their rows and columns: `row,col`.
     pub fn move_column<'a>(self, column: impl Into<Option<&'a str>>) -> Self {
         Self { move_column: column.into().map(String::from), ..self }
+    }
+
+    /// Where a move stands within a reply, in place of the usual rule.
+    pub fn move_pattern(self, pattern: impl Into<Option<MovePattern>>) -> Self {
+        Self { move_pattern: pattern.into(), ..self }
+    }
+
+    /// The column by whose texts the rows are also scored apart, such as `model`.
+    pub fn group_column<'a>(self, column: impl Into<Option<&'a str>>) -> Self {
+        Self { group_column: column.into().map(String::from), ..self }
     }
 
     /// What is known of the notation of the moves.

@@ -50,6 +50,10 @@ mod rounds;
 
 mod table;
 
+mod mentions;
+
+mod replies;
+
 mod moves;
 mod typed;
 
@@ -65,9 +69,10 @@ pub(crate) use move_columns::{Likelihood, is_named_as_an_answer, is_named_as_the
 pub(crate) use moves::{MoveColumn, Place};
 pub use order::CellOrder;
 pub use panics::hush_caught_panics;
-pub use pattern::BoardPattern;
+pub use pattern::{BoardPattern, MovePattern};
 pub(crate) use record::Record;
 pub use rejects::{Reject, Rejects};
+pub(crate) use replies::Taken;
 pub(crate) use schema::Reading;
 pub use table::PositionTable;
 pub use typed::read_typed_positions;

@@ -30,10 +30,35 @@ const ANSWER_WORDS: [&str; 12] = [
 /// A word of a name for what should have been played.
 const TRUTH_WORDS: [&str; 7] = ["best", "optimal", "correct", "true", "expected", "gold", "target"];
 /// The last word of a name for small numbers that are no moves.
-const OTHER_WORDS: [&str; 24] = [
-    "ply", "id", "index", "no", "number", "num", "count", "size", "distance", "depth", "value",
-    "score", "result", "outcome", "winner", "game", "round", "step", "seed", "time", "seconds",
-    "tokens", "moves", "history",
+const OTHER_WORDS: [&str; 28] = [
+    "ply",
+    "id",
+    "index",
+    "no",
+    "number",
+    "num",
+    "count",
+    "size",
+    "distance",
+    "depth",
+    "value",
+    "score",
+    "result",
+    "outcome",
+    "winner",
+    "game",
+    "round",
+    "step",
+    "seed",
+    "time",
+    "seconds",
+    "tokens",
+    "moves",
+    "history",
+    "prompt",
+    "question",
+    "instruction",
+    "instructions",
 ];
 
 /// What speaks for a column.
@@ -41,7 +66,7 @@ const OTHER_WORDS: [&str; 24] = [
 pub(crate) enum Likelihood {
     /// Nothing rules it out.
     Possible,
-    /// Nearly all its moves are legal.
+    /// Nearly all its moves are legal, or they are in what is called a reply.
     Legal,
     Named,
 }
@@ -67,7 +92,8 @@ fn is_named_as_another_thing(name: &str, except: &[&str]) -> bool {
         Vec::from_iter(name.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()));
     match words[..] {
         ["move" | "action" | "cell", "id" | "index"] => false,
-        ["last" | "prev" | "previous" | "n" | "num", ..] | ["cell"] if name != "cell" => true,
+        ["last" | "prev" | "previous" | "n" | "num", ..] => true,
+        [word @ ("cell" | "action")] => name != word,
         [.., last] => {
             OTHER_WORDS.contains(&last) && !except.contains(&last) || TURN_NAMES.contains(&&*name)
         }
@@ -128,7 +154,7 @@ impl PositionTable {
             places.iter().any(|&it| is_named(it) && !is_named_as_the_truth(name(it.column)));
         let rows = self.unfinished(&self.schema);
         let judge = |place: Place| {
-            let ways = self.ways(place, &rows);
+            let ways = self.ways(place, &rows, !has_own_moves || is_named(place));
             let any = |test: &dyn Fn(&Way) -> bool| ways.iter().any(test);
             let is_readable = rows.is_empty() || any(&|way| way.readable() > 0);
             let is_an_answer = is_named_as_an_answer(name(place.column));
@@ -137,6 +163,12 @@ impl PositionTable {
             let likelihood = match () {
                 () if is_named(place) && is_readable => Likelihood::Named,
                 () if any(&|way| self.are_legal(way)) && (is_possible || !has_a_name) => {
+                    Likelihood::Legal
+                }
+                () if is_an_answer && is_readable && self.hints.move_pattern.is_some() => {
+                    Likelihood::Legal
+                }
+                () if is_possible && is_an_answer && any(&|way| way.moves.has_prose) => {
                     Likelihood::Legal
                 }
                 () if is_possible || is_named(place) || may_be_prose && is_an_answer => {
@@ -186,15 +218,18 @@ impl PositionTable {
 
     /// Whether most fields name a cell, `fewest` different ones, and do not just count rows or plies.
     fn could_be_moves(&self, way: &Way, rows: &[(&Record, Position)], fewest: usize) -> bool {
-        let (game, all) = (self.game(), Cells::below(self.game().cells()));
-        let named =
-            |&(row, at): &(&Record, Position)| Some((way.moves.among(game, all, row)?, at.ply()));
-        let cells = Vec::from_iter(rows.iter().filter_map(named));
+        let all = Cells::below(self.game().cells());
+        let named = |((_, at), taken): (&(&Record, Position), _)| {
+            Some((way.moves.among(all, taken)?, at.ply()))
+        };
+        let cells = Vec::from_iter(rows.iter().zip(&*way.taken).filter_map(named));
         let different = HashSet::<_>::from_iter(cells.iter().map(|&(cell, _)| cell)).len();
         let leads =
             HashSet::<_>::from_iter(cells.iter().map(|&(cell, ply)| cell.wrapping_sub(ply)));
         let is_a_count =
             different > 2 && (leads.len() == 1 || cells.is_sorted_by_key(|&(cell, _)| cell));
-        4 * cells.len() >= 3 * rows.len() && different >= fewest && !is_a_count
+        // A language model often rambles.
+        let quarters = if way.moves.has_prose { 1 } else { 3 };
+        4 * cells.len() >= quarters * rows.len() && different >= fewest && !is_a_count
     }
 }

@@ -1,11 +1,15 @@
 //! The notation of an agent's moves, and whether the boards come before them.
 
+use std::rc::Rc;
+
 use super::candidates::notations;
 use super::decoder::{Decoder, Listing};
 use super::doubt::Doubt;
 use super::header::Header;
 use super::order::CellOrder;
+use super::pattern::MovePattern;
 use super::record::Record;
+use super::replies::Taken;
 use super::schema::{Reading, Schema};
 use super::table::PositionTable;
 use super::wording;
@@ -31,15 +35,21 @@ impl Place {
 }
 
 /// Where a table has its moves, and how to read them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MoveColumn {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MoveColumn<'a> {
     pub place: Place,
     pub(super) notation: Notation,
+    game: Game,
     /// Whether `4,0` is the number 4, as a spreadsheet may write it.
     has_decimal_commas: bool,
+    /// Whether a move is looked for among other words, and by what pattern if not by the usual rule.
+    may_be_prose: bool,
+    pattern: Option<&'a MovePattern>,
+    /// Whether the sample has any move that was found so.
+    pub has_prose: bool,
 }
 
-impl MoveColumn {
+impl MoveColumn<'_> {
     /// The move as the row has it.
     pub fn text(self, record: &Record) -> String {
         let field = |column| match self.has_decimal_commas {
@@ -53,13 +63,23 @@ impl MoveColumn {
         }
     }
 
-    pub fn choice(self, record: &Record, position: Position) -> Choice {
-        self.notation.choice(position, &self.text(record))
+    pub fn take(self, record: &Record) -> Taken {
+        match (self.text(record), self.pattern) {
+            (text, Some(pattern)) => {
+                Taken { form: "pattern", moves: Vec::from_iter(pattern.text_in(&text)) }
+            }
+            (text, None) if self.may_be_prose => Taken::from_reply(&text, self.game),
+            (text, None) => Taken::bare(text),
+        }
     }
 
-    /// The one of `cells` that the row's move names.
-    pub(super) fn among(self, game: Game, cells: Cells<Wide>, record: &Record) -> Option<usize> {
-        self.notation.choice_among(game, cells, &self.text(record)).cell()
+    pub fn choice(self, taken: &Taken, position: Position) -> Choice {
+        taken.choice(self.notation, self.game, position.legal_cells())
+    }
+
+    /// The one of `cells` that the move names.
+    pub(super) fn among(self, cells: Cells<Wide>, taken: &Taken) -> Option<usize> {
+        taken.choice(self.notation, self.game, cells).cell()
     }
 
     /// For the user to check.
@@ -70,13 +90,15 @@ impl MoveColumn {
 }
 
 /// A way to read the moves, with what it makes of the sample's unfinished positions.
-pub(super) struct Way {
-    pub moves: MoveColumn,
+pub(super) struct Way<'a> {
+    pub moves: MoveColumn<'a>,
+    /// All ways of one column share them.
+    pub taken: Rc<[Taken]>,
     pub choices: Vec<Choice>,
     pub legal: usize,
 }
 
-impl Way {
+impl Way<'_> {
     pub fn readable(&self) -> usize {
         self.choices.iter().filter(|&&choice| choice != Choice::Unreadable).count()
     }
@@ -96,10 +118,13 @@ impl PositionTable {
     }
 
     /// How to read the moves in `place`, if the boards come before them.
-    pub(crate) fn moves_in(&self, place: Place) -> Result<MoveColumn> {
+    pub(crate) fn moves_in(&self, place: Place) -> Result<MoveColumn<'_>> {
         let rows = self.unfinished(&self.schema);
-        let ways = self.ways(place, &rows);
-        let doubt = ways.iter().find_map(|way| self.boards_hold_the_moves(way.moves, &ways));
+        let ways = self.ways(place, &rows, true);
+        let all = Vec::from_iter(
+            self.positions(&self.schema).map(|(row, at)| (row, at, ways[0].moves.take(row))),
+        );
+        let doubt = ways.iter().find_map(|way| self.boards_hold_the_moves(way.moves, &all, &ways));
         match doubt
             .filter(|_| !self.hints.before_move)
             .or_else(|| self.moves_fit_another_order(place, &ways))
@@ -111,11 +136,11 @@ impl PositionTable {
     }
 
     /// The way under which clearly more moves are legal than under any that reads them differently.
-    fn clearly_best(
+    fn clearly_best<'a>(
         &self,
-        mut ways: Vec<Way>,
+        mut ways: Vec<Way<'a>>,
         rows: &[(&Record, Position)],
-    ) -> Result<MoveColumn, Doubt> {
+    ) -> Result<MoveColumn<'a>, Doubt> {
         // A move that no way can read speaks for none of them.
         let readable = ways.iter().map(Way::readable).max().unwrap_or(0);
         let misses = |way: &Way| readable - way.legal;
@@ -132,7 +157,7 @@ impl PositionTable {
         if let Some((first, _)) = rows.first().filter(|_| readable == 0) {
             let text = quoted(&best.moves.text(first));
             let problem = format!(
-                "no move in {place} can be read; the first is {text}. Write each as a bare number or coordinate"
+                "no move in {place} can be read; the first is {text}. Have each end in `Answer: MOVE`, or give a pattern for the move"
             );
             Err(Doubt::new(Setting::MoveColumn, problem))
         } else if let Some((rival, row)) =
@@ -143,7 +168,7 @@ impl PositionTable {
                 let played = way.choices[row]
                     .cell()
                     .map_or("no legal move".into(), |cell| format!("cell {cell}"));
-                let text = quoted(&way.moves.text(record));
+                let text = quoted(&way.taken[row].moves.join(" "));
                 let sees = format!("in line {}, {text} is {played} of {position}", record.line);
                 (wording::hints_of_notation(way.moves.notation), sees)
             };
@@ -175,7 +200,10 @@ impl PositionTable {
                 decoder: Decoder::Cells(Listing { order, ..listing.clone() }),
                 ..ours.clone()
             };
-            (readable.saturating_sub(best(&self.ways(place, &self.unfinished(&schema)))), schema)
+            (
+                readable.saturating_sub(best(&self.ways(place, &self.unfinished(&schema), true))),
+                schema,
+            )
         });
         let (fewer, rival) =
             turned.min_by_key(|&(illegal, _)| illegal).filter(|(it, _)| 4 * it < illegal)?;
@@ -190,17 +218,22 @@ impl PositionTable {
 
     /// The doubt, if nearly every move names a stone that could have been the last to be played.
     /// By chance under half of them do.
-    fn boards_hold_the_moves(&self, moves: MoveColumn, ways: &[Way]) -> Option<Doubt> {
+    fn boards_hold_the_moves(
+        &self,
+        moves: MoveColumn,
+        all: &[(&Record, Position, Taken)],
+        ways: &[Way],
+    ) -> Option<Doubt> {
         let game = self.game();
-        let has_a_move = |(row, at): &(&Record, Position)| {
+        let has_a_move = |(_, at, taken): &&(&Record, Position, Taken)| {
             // A log may begin each game with its empty board, and then has no move there.
-            moves.notation.choice(game.start(), &moves.text(row)) != Choice::Unreadable
-                && (at.ply() > 0 || moves.choice(row, *at) != Choice::Illegal)
+            moves.choice(taken, game.start()) != Choice::Unreadable
+                && (at.ply() > 0 || moves.choice(taken, *at) != Choice::Illegal)
         };
-        let rows = Vec::from_iter(self.positions(&self.schema).filter(has_a_move));
-        let held = Vec::from_iter(rows.iter().filter_map(|&(row, position)| {
+        let rows = Vec::from_iter(all.iter().filter(has_a_move));
+        let held = Vec::from_iter(rows.iter().filter_map(|&&(row, position, ref taken)| {
             let last = game.uncovered(position.wide(), position.to_move().opponent());
-            Some((row, position, moves.among(game, last, row)?))
+            Some((row, position, moves.among(last, taken)?))
         }));
         let is_no_chance =
             held.len() >= 8 || held.len() >= 3 && ways.iter().all(|way| way.legal < held.len());
@@ -221,20 +254,42 @@ impl PositionTable {
     }
 
     /// One for each notation that the hints leave open.
-    pub(super) fn ways(&self, place: Place, rows: &[(&Record, Position)]) -> Vec<Way> {
+    pub(super) fn ways(
+        &self,
+        place: Place,
+        rows: &[(&Record, Position)],
+        may_be_prose: bool,
+    ) -> Vec<Way<'_>> {
         let is_no_pair = |(record, _): &(&Record, Position)| {
             let decimals =
                 record.field(place.column).trim().split_once(',').map(|(_, after)| after);
-            decimals.is_none_or(|digits| digits.bytes().all(|digit| digit == b'0'))
+            decimals.is_none_or(|digits| {
+                !digits.is_empty() && digits.bytes().all(|digit| digit == b'0')
+            })
         };
         let has_decimal_commas = rows.iter().all(is_no_pair);
         let hint = self.hints.notation;
         let hint = if place.second.is_some() { hint.style(MoveStyle::Coordinate) } else { hint };
+        let (game, pattern) = (self.game(), self.hints.move_pattern.as_ref());
+        let may_be_prose = may_be_prose && place.second.is_none();
+        let any = MoveColumn {
+            place,
+            notation: hint,
+            game,
+            has_decimal_commas,
+            may_be_prose,
+            pattern,
+            has_prose: false,
+        };
+        let taken = Rc::<[Taken]>::from_iter(rows.iter().map(|&(row, _)| any.take(row)));
+        let has_prose = taken.iter().any(|it| it.form != "bare" && !it.moves.is_empty());
         let way = |notation| {
-            let moves = MoveColumn { place, notation, has_decimal_commas };
-            let choices = Vec::from_iter(rows.iter().map(|&(row, at)| moves.choice(row, at)));
+            let moves = MoveColumn { notation, has_prose, ..any };
+            let choices = Vec::from_iter(
+                rows.iter().zip(&*taken).map(|(&(_, at), taken)| moves.choice(taken, at)),
+            );
             let legal = choices.iter().filter_map(|choice| choice.cell()).count();
-            Way { moves, choices, legal }
+            Way { moves, taken: taken.clone(), choices, legal }
         };
         notations(self.game(), hint).into_iter().map(way).collect()
     }

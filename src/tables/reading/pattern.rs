@@ -1,4 +1,4 @@
-//! The user's own word on where a board stands in a text.
+//! The user's own word on where a board or a move stands in a text.
 
 use std::str::FromStr;
 
@@ -46,16 +46,41 @@ impl FromStr for BoardPattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let refusal = |why: &str| Error::InvalidOptions(format!("the board's pattern {why}"));
-        let build = |at_each_line| {
-            let built =
-                RegexBuilder::new(text).multi_line(at_each_line).size_limit(1 << 20).build();
-            built.map_err(|why| refusal(&format!("is no regular expression: {why}")))
-        };
-        let pattern = Self { in_field: build(false)?, in_lines: build(true)? };
-        match pattern.in_field.captures_len() {
-            1 => Err(refusal("has no group; put round brackets about the board's text")),
-            _ => Ok(pattern),
+        Ok(Self {
+            in_field: with_a_group(text, "board", false)?,
+            in_lines: with_a_group(text, "board", true)?,
+        })
+    }
+}
+
+/// A regular expression whose groups are a move's text, such as `PLAY (\d)`. Its last match counts.
+#[derive(Clone, Debug)]
+pub struct MovePattern(Regex);
+
+impl MovePattern {
+    /// Several groups are a row and a column.
+    pub(super) fn text_in(&self, field: &str) -> Option<String> {
+        let groups = self.0.captures_iter(field).last()?;
+        Some(Vec::from_iter(groups.iter().skip(1).flatten().map(|it| it.as_str())).join(" "))
+    }
+}
+
+impl FromStr for MovePattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        with_a_group(text, "move", true).map(Self)
+    }
+}
+
+/// `what` is that which it finds.
+fn with_a_group(text: &str, what: &str, at_each_line: bool) -> Result<Regex> {
+    let refusal = |why: String| Error::InvalidOptions(format!("the {what}'s pattern {why}"));
+    match RegexBuilder::new(text).multi_line(at_each_line).size_limit(1 << 20).build() {
+        Err(why) => Err(refusal(format!("is no regular expression: {why}"))),
+        Ok(pattern) if pattern.captures_len() == 1 => {
+            Err(refusal(format!("has no group; put round brackets about the {what}'s text")))
         }
+        Ok(pattern) => Ok(pattern),
     }
 }

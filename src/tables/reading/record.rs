@@ -48,7 +48,7 @@ impl Record {
     }
 
     /// About how much memory it takes.
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.fields.iter().map(|field| field.len() + size_of::<String>()).sum()
     }
 

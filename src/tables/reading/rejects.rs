@@ -73,7 +73,7 @@ impl Rejects {
         self.add(Reject::Unknown, line, "the time limit was not enough");
     }
 
-    pub(super) fn note(&mut self, &Record { line, .. }: &Record, reading: &Reading) {
+    pub(crate) fn note(&mut self, &Record { line, .. }: &Record, reading: &Reading) {
         match reading {
             Reading::Reachable { .. } => {}
             Reading::Unreachable(_, why) => self.add(Reject::Unreachable, line, why),

@@ -1,8 +1,9 @@
 //! A user's table, with its schema worked out.
 
 use std::fmt;
+use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::doubt::Doubt;
 use super::excerpt::Excerpt;
@@ -15,7 +16,7 @@ use super::rejects::Rejects;
 use super::rounds::choose;
 use super::schema::{Reading, Schema};
 use crate::game::Game;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, IoContext, Result};
 use crate::support::progress::Progress;
 use crate::support::tasks;
 
@@ -91,6 +92,19 @@ impl PositionTable {
         doubt.into_error(self.input.name(), &self.hints)
     }
 
+    pub(crate) fn is_parquet(&self) -> bool {
+        #[cfg(feature = "parquet")]
+        return matches!(self.dialect, Dialect::Parquet);
+        #[cfg(not(feature = "parquet"))]
+        false
+    }
+
+    /// With what errors call it.
+    pub(crate) fn file(&self) -> Result<(File, PathBuf)> {
+        let name = self.input.name();
+        Ok((self.input.stored().file.try_clone().cannot("read", name)?, name.into()))
+    }
+
     pub(crate) fn records(&self) -> u64 {
         self.records
     }
@@ -103,7 +117,8 @@ impl PositionTable {
     }
 
     /// Passes on the rows with what they say, some at a time, and returns those that are no
-    /// positions. `work` reports each row as done. Titles, comments and empty rows are left out.
+    /// positions. `work` reports each row as done. Titles, comments and empty rows are left
+    /// out, but Parquet has none: each of its rows counts.
     pub(crate) fn for_each_batch(
         &self,
         stage: &str,
@@ -122,7 +137,7 @@ impl PositionTable {
             if let Some(pattern) = &self.pattern {
                 record.search(pattern, |column| self.schema.columns.contains(&column));
             }
-            if !self.schema.is_row(&record) {
+            if !self.schema.is_row(&record) && !self.is_parquet() {
                 return progress.step(1);
             }
             bytes += batch.push_mut(record).bytes() + self.schema.width + BYTES_PER_ROW;

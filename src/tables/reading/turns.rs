@@ -47,9 +47,9 @@ impl PositionTable {
             let rows = even_rows(schema);
             progress.begin("checking the side to move", rows.len() as u64);
             let is_mistake = |&(record, position): &(&Record, Position)| {
-                let best = best_cells(position, record.line)?;
+                let (best, taken) = (best_cells(position, record.line)?, moves.take(record));
                 let is_mistake = best.map_or(if_unknown, |best| {
-                    best.iter().all(|cell| Choice::Legal(cell) != moves.choice(record, position))
+                    best.iter().all(|cell| Choice::Legal(cell) != moves.choice(&taken, position))
                 });
                 progress.step(1).map(|()| usize::from(is_mistake))
             };
