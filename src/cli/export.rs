@@ -7,13 +7,13 @@ use super::apart::keep_apart;
 use super::args::{GameOrBook, one_of};
 use super::filters::Filters;
 use super::terminal::{Bar, note};
-use super::watch::OracleArgs;
+use super::watch::{OracleArgs, ValueOnly};
 use super::writing::{self, ExtraColumns, FileFormat};
 use crate::Player;
-use crate::datasets::{Balance, Export, Format, Play, Sample, Written};
+use crate::datasets::{Balance, Export, Format, Play, Prompt, Sample, Written};
 use crate::units::{Whole, grouped};
 
-const OF_POSITIONS: [&str; 12] = [
+const OF_POSITIONS: [&str; 16] = [
     "ply",
     "value",
     "distance",
@@ -26,6 +26,10 @@ const OF_POSITIONS: [&str; 12] = [
     "history",
     "cells",
     "moves",
+    "actions",
+    "from_play",
+    "prompts",
+    "template",
 ];
 
 #[derive(clap::Args)]
@@ -33,7 +37,7 @@ pub(super) struct Args {
     /// A game such as 4x4k3, or a book
     #[arg(value_name = "GAME|BOOK", value_parser = GameOrBook::parse)]
     source: GameOrBook,
-    /// A .csv, .jsonl, .parquet or .dot file [default: CSV to standard output]
+    /// A .csv, .jsonl, .parquet, .npz or .dot file [default: CSV to standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The format, where there is no extension to tell it
@@ -44,22 +48,31 @@ pub(super) struct Args {
     /// This many positions, drawn uniformly without repeats, or this many games
     #[arg(long, value_name = "N")]
     sample: Option<Whole>,
+    /// Draw the sample from games between --x-plays and --o-plays, and not uniformly
+    #[arg(long, requires = "sample", group = "played")]
+    from_play: bool,
     /// Draw equally many of each ply, value or distance, as far as there are enough
     #[arg(long, requires = "sample", value_parser = one_of(Balance::ALL, Balance::name))]
     balance: Option<Balance>,
     #[command(flatten)]
     extras: ExtraColumns,
+    /// Add a prompt for a language model, with the rules, the board and the form of the answer
+    #[arg(long)]
+    prompts: bool,
+    /// Add a prompt made from this text, which has fields such as {board} and {to_move}
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
     /// Whole games instead of positions
-    #[arg(long, conflicts_with_all = OF_POSITIONS, conflicts_with_all = ["canonical", "edges", "strategy"])]
+    #[arg(long, group = "played", conflicts_with_all = OF_POSITIONS, conflicts_with_all = ["canonical", "edges", "strategy"])]
     games: bool,
-    /// How X plays in --games: random, perfect, or mistakes:P with a chance P [default: random]
-    #[arg(long, value_name = "PLAY", requires = "games")]
+    /// How X plays in --games or --from-play: random, perfect, fastest, depth:N or mistakes:P [default: random]
+    #[arg(long, value_name = "PLAY", requires = "played")]
     x_plays: Option<Play>,
-    /// How O plays in --games [default: random]
-    #[arg(long, value_name = "PLAY", requires = "games")]
+    /// How O plays [default: random]
+    #[arg(long, value_name = "PLAY", requires = "played")]
     o_plays: Option<Play>,
     /// The game graph: a row for each move of each position
-    #[arg(long, conflicts_with_all = ["split", "tags", "history", "cells", "moves", "strategy"])]
+    #[arg(long, conflicts_with_all = ["split", "tags", "history", "cells", "moves", "actions", "prompts", "template", "strategy"])]
     edges: bool,
     /// A small strategy with which this side wins or draws
     #[arg(long, value_name = "SIDE", conflicts_with_all = OF_POSITIONS, conflicts_with_all = ["sample", "split"])]
@@ -68,6 +81,8 @@ pub(super) struct Args {
     /// Search for a --strategy with few positions, which keeps the value but need not hurry
     #[arg(long, requires = "strategy")]
     smallest: bool,
+    #[command(flatten)]
+    values: ValueOnly,
     #[command(flatten)]
     limits: OracleArgs,
 }
@@ -82,34 +97,38 @@ impl Args {
         }
     }
 
-    fn export(&self) -> Export {
-        let sample = |Whole(size)| Sample::new(size).seed(self.extras.seed).balance(self.balance);
-        let sample = self.sample.map(sample);
-        let (selection, canonical) = (self.filters.selection(), self.filters.canonical);
+    fn export(&self) -> crate::Result<Export> {
         let [x, o] = [self.x_plays, self.o_plays].map(|play| play.unwrap_or(Play::RANDOM));
-        match self.strategy {
-            Some(side) if self.smallest => Export::smallest_strategy(side, canonical),
-            Some(side) => Export::strategy(side, canonical),
-            None if self.games => match self.extras.split() {
+        let sample = |Whole(size)| Sample::new(size).seed(self.extras.seed).balance(self.balance);
+        let sample =
+            self.sample.map(sample).map(|it| if self.from_play { it.from_play(x, o) } else { it });
+        let (selection, canonical) = (self.filters.selection(), self.filters.canonical);
+        let prompt = self.template.as_ref().map(Prompt::read).transpose()?;
+        Ok(match (self.strategy, prompt.or_else(|| self.prompts.then(Prompt::default))) {
+            (Some(side), _) if self.smallest => Export::smallest_strategy(side, canonical),
+            (Some(side), _) => Export::strategy(side, canonical),
+            _ if self.games => match self.extras.split() {
                 Some(split) => Export::split_games(x, o, sample, split),
                 None => Export::games(x, o, sample),
             },
-            None if self.edges => Export::edges(selection, sample),
-            None => Export::positions(selection, sample, self.extras.chosen()),
-        }
+            _ if self.edges => Export::edges(selection, sample),
+            (_, Some(prompt)) => Export::prompts(selection, sample, self.extras.chosen(), prompt),
+            (_, None) => Export::positions(selection, sample, self.extras.chosen()),
+        })
     }
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<()> {
+pub(super) fn run(args: Args, command: &str) -> anyhow::Result<()> {
     let (format, out) = (args.format()?, args.out.as_deref());
-    let watch = args.limits.watch(Bar::catching_interrupts())?;
+    let watch = args.limits.watch(Bar::catching_interrupts())?.for_values(&args.values);
     if let GameOrBook::Book(path) = &args.source {
         keep_apart([&**path], [("--out", out)])?;
     }
+    keep_apart(args.template.as_deref(), [("--out", out)])?;
     let book = args.source.open()?;
     let oracle = watch.oracle(&book);
     let Written { rows, unknown, .. } =
-        args.export().write(&oracle, args.extras.output(out, format)?)?;
+        args.export()?.write(&oracle, args.extras.output(out, format, book.game(), command)?)?;
     drop(oracle);
     drop(watch);
     match out {

@@ -76,7 +76,7 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+    fn run(self, command: &str, out: &mut dyn Write) -> anyhow::Result<()> {
         apart::check_standard_output()?;
         match self {
             Self::Analyze(args) => analyze::run(args, out),
@@ -87,8 +87,8 @@ impl Command {
             Self::Solve(args) => solve::run(args, out),
             Self::Compare(args) => compare::run(args, out),
             Self::Judge(args) => judge::run(args, out),
-            Self::Export(args) => export::run(*args),
-            Self::Label(args) => label::run(args),
+            Self::Export(args) => export::run(*args, command),
+            Self::Label(args) => label::run(args, command),
             Self::Score(args) => score::run(args, out),
             Self::Explore(args) => explore::run(args, out),
             Self::Completions(args) => manual::completions(args, out),
@@ -111,7 +111,8 @@ impl From<Error> for WrongCall {
 /// Runs the command in `args`, whose first item is the program's name. Returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     crate::datasets::hush_caught_panics();
-    let cli = match Cli::try_parse_from(args::shield_positions(args)) {
+    let args = args::shield_positions(args);
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
         Err(message) => {
             // Nothing is left to do if even this cannot be printed.
@@ -120,7 +121,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let result = cli.command.run(&mut out);
+    let result = cli.command.run(&writing::command_of(&args), &mut out);
     let flushed = out.flush();
     result.and(flushed.map_err(Into::into)).map_or_else(report, |()| 0)
 }

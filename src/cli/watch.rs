@@ -29,6 +29,13 @@ pub(super) struct OracleArgs {
     threads: Threads,
 }
 
+#[derive(clap::Args)]
+pub(super) struct ValueOnly {
+    /// Find just values and no distances, which is many times quicker where it has to search
+    #[arg(long)]
+    value_only: bool,
+}
+
 impl OracleArgs {
     /// Also sets the threads.
     pub fn watch(&self, bar: Bar) -> anyhow::Result<Watch> {
@@ -41,6 +48,7 @@ impl OracleArgs {
 pub(super) struct Watch {
     pub bar: Bar,
     timeout: Option<Seconds>,
+    value_only: bool,
     memory: Option<u64>,
     done: AtomicU64,
     state: Mutex<State>,
@@ -66,10 +74,15 @@ impl Watch {
         Self {
             bar,
             timeout,
+            value_only: false,
             memory: memory.given(),
             done: AtomicU64::new(0),
             state: Mutex::new(state),
         }
+    }
+
+    pub fn for_values(self, flag: &ValueOnly) -> Self {
+        Self { value_only: flag.value_only, ..self }
     }
 
     pub fn oracle<'a>(&'a self, book: &'a Book) -> Oracle<'a> {
@@ -78,7 +91,11 @@ impl Watch {
             self.state().flag = None;
         }
         let timeout = self.timeout.map(Duration::from);
-        Oracle::new(book).timeout(timeout).memory(self.memory).followed_by(self)
+        Oracle::new(book)
+            .timeout(timeout)
+            .value_only(self.value_only)
+            .memory(self.memory)
+            .followed_by(self)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

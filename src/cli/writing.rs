@@ -1,17 +1,22 @@
 //! What `export` and `label` share: their extra columns, and where they write.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::ValueEnum;
 
 use super::WrongCall;
-use crate::datasets::{Extras, Format, Output, Split};
+use crate::Game;
+use crate::datasets::{Extras, Format, Origin, Output, Split};
 
 #[derive(clap::Args)]
 pub(super) struct ExtraColumns {
     /// Add each cell's value and distance, for the player who takes it
     #[arg(long)]
     moves: bool,
+    /// Add 1, 0 or -1 for each column under gravity, else for each cell: what that move is worth
+    #[arg(long)]
+    actions: bool,
     /// Add a number for each cell: 1 for X, -1 for O, 0 if it is empty
     #[arg(long)]
     cells: bool,
@@ -38,7 +43,7 @@ pub(super) struct ExtraColumns {
 impl ExtraColumns {
     pub fn chosen(&self) -> Extras {
         let extras = Extras::default().split(self.split()).history(self.history);
-        extras.tags(self.tags).cells(self.cells).moves(self.moves)
+        extras.tags(self.tags).cells(self.cells).moves(self.moves).actions(self.actions)
     }
 
     pub fn split(&self) -> Option<Split> {
@@ -46,10 +51,20 @@ impl ExtraColumns {
     }
 
     /// A file, or else standard output.
-    pub fn output(&self, path: Option<&Path>, format: Format) -> crate::Result<Output<'static>> {
+    pub fn output(
+        &self,
+        path: Option<&Path>,
+        format: Format,
+        game: Game,
+        command: &str,
+    ) -> crate::Result<Output<'static>> {
         let output =
             path.map_or(Ok(Output::standard(format)), |path| Output::file(path, format))?;
-        Ok(output.lists(self.lists))
+        Ok(output.lists(self.lists).origin(Origin {
+            game,
+            command: command.into(),
+            seed: self.seed,
+        }))
     }
 }
 
@@ -60,6 +75,7 @@ pub(super) enum FileFormat {
     Jsonl,
     #[value(alias = "pq")]
     Parquet,
+    Npz,
     /// Graphviz, for export --strategy
     #[value(alias = "gv")]
     Dot,
@@ -74,9 +90,33 @@ pub(super) fn format_of(
         Some(FileFormat::Csv) => Ok(Format::Csv),
         Some(FileFormat::Jsonl) => Ok(Format::JsonLines),
         Some(FileFormat::Parquet) => Ok(Format::Parquet),
+        Some(FileFormat::Npz) => Ok(Format::Npz),
         Some(FileFormat::Dot) => Ok(Format::Dot),
         None => Format::of_path(out.unwrap_or(Path::new(""))).ok_or_else(|| {
-            WrongCall("--out must end in .csv, .jsonl, .parquet or .dot, or give --format".into())
+            WrongCall(
+                "--out must end in .csv, .jsonl, .parquet, .npz or .dot, or give --format".into(),
+            )
         }),
     }
+}
+
+/// The command that makes a file again, without the flags that change none of its bytes.
+pub(super) fn command_of(args: &[OsString]) -> String {
+    const NEEDLESS: [&str; 3] = ["--out", "--threads", "--memory"];
+    let (mut given, mut words) =
+        (args.iter().skip(1).map(|arg| arg.to_string_lossy()), vec!["kinrow".into()]);
+    while let Some(word) = given.next() {
+        match word.split_once('=').map_or((&*word, true), |(flag, _)| (flag, false)) {
+            (flag, is_alone) if NEEDLESS.contains(&flag) => drop(is_alone.then(|| given.next())),
+            _ => words.push(for_a_shell(&word)),
+        }
+    }
+    words.join(" ")
+}
+
+pub(super) fn for_a_shell(word: &str) -> String {
+    // The library would also quote a comma, which no shell minds.
+    let is_plain = !word.is_empty()
+        && word.chars().all(|it| it.is_ascii_alphanumeric() || ",._-".contains(it));
+    if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or_default().into() }
 }

@@ -2,9 +2,10 @@
 
 use super::history::history_of;
 use super::split::Split;
-use crate::game::{Game, Player, Position, by_width};
-use crate::oracle::PartialAnswer;
+use crate::game::{Game, Player, Position, Value, by_width};
+use crate::oracle::{Detail, PartialAnswer};
 use crate::queries::{Status, tags};
+use crate::strategies::Known;
 use crate::tables::writing::{Column, EncodedRows};
 
 /// The columns of a position beyond the usual nine. The default is none.
@@ -16,6 +17,7 @@ pub struct Extras {
     history: bool,
     cells: bool,
     moves: bool,
+    actions: bool,
 }
 
 /// What all images of a position have in common.
@@ -65,24 +67,33 @@ impl Extras {
         Self { moves, ..self }
     }
 
+    /// `action_N`: 1, 0 or -1 for each column under gravity, and else for each cell, from 0.
+    pub fn actions(self, actions: bool) -> Self {
+        Self { actions, ..self }
+    }
+
+    /// What its columns need.
+    pub(super) fn detail(self) -> Detail {
+        if self.moves { Detail::Distances } else { Detail::OwnDistance }
+    }
+
     /// The place of `status` among the columns.
     pub(super) const STATUS: usize = 3;
 
     pub(super) fn columns(self, game: Game) -> Vec<Column> {
         let mut columns = Column::list(
-            "position,#ply,to_move,status,value,#distance,#best_moves[],canonical,#class_size",
+            "position,#ply,to_move,status,=value,#distance,#best_moves[],canonical,#class_size",
         );
-        let for_cells = |name: &str| {
-            (0..game.cells()).flat_map(|cell| Column::list(&format!("{name}_{cell}"))).collect()
-        };
-        let optional: [(bool, Vec<Column>); 7] = [
+        let actions = if game.rules().gravity { game.all_columns() } else { game.cells() };
+        let optional: [(bool, Vec<Column>); 8] = [
             (game.is_large(), Column::list("#distance_at_most,#proved_moves[]")),
             (self.split.is_some(), Column::list("split")),
             (self.tags, Column::list("#winning_moves[],#blocking_moves[],#forking_moves[]")),
             (self.history, Column::list("#history[]")),
-            (self.cells, for_cells("#cell")),
-            (self.moves, for_cells("value")),
-            (self.moves, for_cells("#distance")),
+            (self.cells, Column::family("#cell", game.cells(), "boards")),
+            (self.moves, Column::family("=value", game.cells(), "move_values")),
+            (self.moves, Column::family("#distance", game.cells(), "move_distances")),
+            (self.actions, Column::family("~action", actions, "actions")),
         ];
         columns
             .extend(optional.into_iter().filter(|(wanted, _)| *wanted).flat_map(|(_, more)| more));
@@ -100,6 +111,7 @@ impl Extras {
         let position = answer.position();
         let game = position.game();
         let shown = if swapped { &position.swapped_if(true) } else { &position };
+        rows.note_gap(!answer.is_complete());
         rows.position(shown);
         rows.number(position.ply() as i32);
         write_truth(answer, class.status, swapped, rows);
@@ -107,17 +119,17 @@ impl Extras {
         rows.number(class.size as i32);
         if game.is_large() {
             rows.number_if_any(answer.known().bound().or(answer.known().distance()));
-            rows.cells(answer.proved_cells().iter());
+            rows.few_cells(answer.proved_cells().iter());
         }
         if let Some(split) = self.split {
             rows.word(split.subset_of_class(class.canonical).name());
         }
         if self.tags {
-            by_width!(game, W => tags::<W>(position).into_iter().for_each(|cells| rows.cells(cells.iter())));
+            by_width!(game, W => tags::<W>(position).into_iter().for_each(|cells| rows.few_cells(cells.iter())));
         }
         if self.history {
             match history_of(position) {
-                Ok(cells) => rows.cells(cells.into_iter()),
+                Ok(cells) => rows.few_cells(cells.into_iter()),
                 Err(_) => rows.unknown_list(),
             }
         }
@@ -134,6 +146,17 @@ impl Extras {
                 None => rows.missing(),
             });
             moves().for_each(|known| rows.number_if_any(known.and_then(|known| known.distance())));
+        }
+        if self.actions {
+            let in_column =
+                |column| answer.known_moves().find(|&(cell, _)| game.column_of(cell) == column);
+            let mut write =
+                |known: Option<Known>| rows.literal(known.and_then(Known::value).map(Value::sign));
+            match game.rules().gravity {
+                true => (0..game.all_columns())
+                    .for_each(|it| write(in_column(it).map(|(_, known)| known))),
+                false => (0..game.cells()).for_each(|cell| write(answer.of_move(cell))),
+            }
         }
     }
 }

@@ -1,13 +1,16 @@
 //! The data sets that can be written.
 
 use super::columns::Extras;
-use super::games::{Games, Play};
+use super::games::Games;
+use super::needs_distances;
+use super::play::Play;
 use super::positions::{Positions, RowOf};
+use super::prompt::Prompt;
 use super::sample::Sample;
 use super::split::Split;
 use super::strategy::Playbook;
 use crate::game::Player;
-use crate::oracle::Oracle;
+use crate::oracle::{Detail, Oracle};
 use crate::queries::Selection;
 use crate::support::error::Result;
 use crate::tables::writing::{Output, Written};
@@ -37,12 +40,32 @@ enum Kind {
 impl Export {
     /// A row for each selected position, or for each of a sample of them.
     pub fn positions(selection: Selection, sample: Option<Sample>, extras: Extras) -> Self {
-        Self(Kind::Positions(Positions { selection, sample, row: RowOf::Position(extras) }))
+        Self(Kind::Positions(Positions {
+            selection,
+            sample,
+            row: RowOf::Position(extras),
+            prompt: None,
+        }))
+    }
+
+    /// Like [`Self::positions`], with a last column `prompt`, which asks a language model for the move.
+    pub fn prompts(
+        selection: Selection,
+        sample: Option<Sample>,
+        extras: Extras,
+        prompt: Prompt,
+    ) -> Self {
+        Self(Kind::Positions(Positions {
+            selection,
+            sample,
+            row: RowOf::Position(extras),
+            prompt: Some(prompt),
+        }))
     }
 
     /// The game graph: a row for each move of those positions.
     pub fn edges(selection: Selection, sample: Option<Sample>) -> Self {
-        Self(Kind::Positions(Positions { selection, sample, row: RowOf::Move }))
+        Self(Kind::Positions(Positions { selection, sample, row: RowOf::Move, prompt: None }))
     }
 
     /// A row for each game that X and O could play so. A sample has independent games, which may
@@ -78,6 +101,9 @@ impl Export {
         match self.0 {
             Kind::Positions(ref positions) => positions.write(oracle, output),
             Kind::Games(games) => games.write(oracle, output),
+            Kind::Strategy { .. } if oracle.detail == Detail::Values => {
+                Err(needs_distances("a strategy"))
+            }
             Kind::Strategy { side, canonical, smallest } => {
                 let mut memory =
                     output.hold_memory(Playbook::COLUMNS.split(',').count(), 0, oracle)?;

@@ -1,13 +1,12 @@
 //! Whole games as move sequences: all that two players could play, or a seeded sample.
 
-use std::str::FromStr;
-
 use fastrand::Rng;
 
+use super::play::Play;
 use super::sample::Sample;
 use super::split::Split;
 use super::{random_for, rows_per_task};
-use crate::game::{Cells, Player, Position, Value, Wide};
+use crate::game::{Cells, Player, Position, Value};
 use crate::oracle::Oracle;
 use crate::support::error::{Error, Result};
 use crate::support::setting::Setting;
@@ -19,69 +18,6 @@ const GAMES_PER_TASK: usize = 64;
 
 /// A task lists the games from a position with at most this many empty cells.
 const TASK_CELLS: usize = 6;
-
-/// How a side picks its moves. Among those that it considers, each is as likely as any other.
-///
-/// It is parsed from `random`, `perfect` or `mistakes:P`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Play {
-    /// The chance that it gives value away if it can. `None` if it does not look at values.
-    mistakes: Option<f64>,
-}
-
-impl Play {
-    /// Any legal move.
-    pub const RANDOM: Self = Self { mistakes: None };
-    /// Any move that keeps the value.
-    pub const PERFECT: Self = Self { mistakes: Some(0.0) };
-
-    /// Keeps the value, except that with this chance it gives some away if it can.
-    pub fn with_mistakes(chance: f64) -> Result<Self> {
-        (0.0..=1.0)
-            .contains(&chance)
-            .then_some(Self { mistakes: Some(chance) })
-            .ok_or_else(wrong_form)
-    }
-
-    /// `None` if the game is over, or if the moves were not solved in time.
-    pub(crate) fn pick(
-        self,
-        position: Position,
-        oracle: &Oracle,
-        random: &mut Rng,
-    ) -> Result<Option<usize>> {
-        let mistakes = self.mistakes.map(|chance| f64::from(random.f64() < chance));
-        Ok(Self { mistakes }.options(&position, oracle)?.pick(random))
-    }
-
-    /// Every move that it might make. There are none if they were not solved in time.
-    fn options(self, position: &Position, oracle: &Oracle) -> Result<Cells<Wide>> {
-        let legal = || position.legal_cells();
-        let Some(chance @ (0.0 | 1.0)) = self.mistakes else { return Ok(legal()) };
-        Ok(match oracle.best_cells(position)? {
-            None => Cells::NONE,
-            Some(best) if chance == 0.0 || best == legal() => best,
-            Some(best) => legal() - best,
-        })
-    }
-}
-
-impl FromStr for Play {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let chance = text.strip_prefix("mistakes:").and_then(|chance| chance.parse().ok());
-        match text {
-            "random" => Ok(Self::RANDOM),
-            "perfect" => Ok(Self::PERFECT),
-            _ => Self::with_mistakes(chance.ok_or_else(wrong_form)?),
-        }
-    }
-}
-
-fn wrong_form() -> Error {
-    Error::InvalidOptions("write random, perfect, or mistakes:P with a chance P such as 0.1".into())
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Games {

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use super::columns::{Class, Extras};
 use super::rows_per_task;
-use crate::oracle::{Held, Oracle};
+use crate::oracle::{Detail, Held, Oracle};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::in_order;
 use crate::support::units::grouped;
 use crate::tables::reading::{PositionTable, Reading, Record, Rejects};
-use crate::tables::writing::{EncodedRows, Format, Output, TableWriter, append_names};
+use crate::tables::writing::{
+    Carried, Column, EncodedRows, Format, Output, TableWriter, append_names,
+};
 
 const ROWS_PER_TASK: usize = 128;
 
@@ -42,16 +44,16 @@ impl Format {
     /// The format in which labels go to `path`: [that of its extension](Self::of_path), or else CSV.
     /// An extension that promises some other format, such as `.xlsx`, is an error.
     pub fn of_labels(path: &Path) -> Result<Self> {
-        const OTHERS: [&str; 16] = [
-            "arff", "arrow", "bz2", "dot", "feather", "gv", "gz", "json", "npy", "npz", "tsv",
-            "xls", "xlsx", "xz", "zip", "zst",
+        const OTHERS: [&str; 15] = [
+            "arff", "arrow", "bz2", "dot", "feather", "gv", "gz", "json", "npy", "tsv", "xls",
+            "xlsx", "xz", "zip", "zst",
         ];
         match path
             .extension()
             .filter(|it| OTHERS.iter().any(|other| it.eq_ignore_ascii_case(other)))
         {
             Some(other) => Err(Error::InvalidOptions(format!(
-                "labels cannot be written as .{}; end the name in .csv, .jsonl or .parquet",
+                "labels cannot be written as .{}; end the name in .csv, .jsonl, .parquet or .npz",
                 other.display()
             ))),
             None => Ok(Self::of_path(path).unwrap_or(Self::Csv)),
@@ -64,10 +66,10 @@ impl PositionTable {
     ///
     /// It takes `&mut self` because it reads the file again.
     pub fn label(&mut self, oracle: &Oracle, extras: Extras, output: Output) -> Result<Labelled> {
-        let (game, width, format) = (self.game(), self.schema.width, output.format());
+        let (game, format) = (self.game(), output.format());
         let mut columns = output.shaped(extras.columns(game))?;
         let ours = columns.len();
-        append_names(&mut columns, &self.schema.header.names, width);
+        let carried = self.append_columns(&mut columns, format)?;
         let _for_writing = output.hold_memory(columns.len(), 0, oracle)?;
         let _for_reading = self.announce_to(oracle)?;
         self.check_turns_with(oracle)?;
@@ -75,11 +77,7 @@ impl PositionTable {
             let (mut rows, mut unknown_lines) = (EncodedRows::new(format, &columns), Vec::new());
             for (record, reading) in batch {
                 if let Reading::Reachable { position, swapped } = *reading {
-                    let answer = oracle.probe_row(
-                        position,
-                        Some(record.line),
-                        crate::oracle::Detail::Distances,
-                    )?;
+                    let answer = oracle.probe_row(position, Some(record.line), extras.detail())?;
                     extras.write(&answer, &Class::of(position), swapped, &mut rows);
                     // On a large board, some move nearly always stays open.
                     let is_known =
@@ -99,7 +97,7 @@ impl PositionTable {
             Ok((rows, unknown_lines))
         };
 
-        let mut table = TableWriter::new(&columns, output)?;
+        let mut table = TableWriter::carrying(&columns, carried, output)?;
         let rejects = self.for_each_batch("labelling", oracle.progress, |batch, rejects| {
             let tasks = batch.chunks(rows_per_task(batch.len(), ROWS_PER_TASK));
             in_order(tasks, label_rows, |(rows, unknown_lines)| {
@@ -124,15 +122,37 @@ impl PositionTable {
 
     pub(crate) fn check_turns_with(&self, oracle: &Oracle) -> Result<()> {
         let best_cells = |position, line| {
-            Ok(oracle
-                .probe_row(position, Some(line), crate::oracle::Detail::Distances)?
-                .best_cells())
+            Ok(oracle.probe_row(position, Some(line), Detail::Values)?.best_cells())
         };
         self.check_turns(&best_cells, oracle.progress)
     }
 
+    /// Adds the user's own columns to those that are encoded. From Parquet to Parquet they are
+    /// carried over instead, and so keep their types.
+    pub(crate) fn append_columns(
+        &self,
+        columns: &mut Vec<Column>,
+        format: Format,
+    ) -> Result<Option<Carried>> {
+        let (names, ours) = (&self.schema.header.names, columns.len());
+        if !self.is_carried_to(format) {
+            append_names(columns, names, self.schema.width);
+            return Ok(None);
+        }
+        append_names(columns, names, names.len());
+        let names = columns.drain(ours..).map(|column| column.name).collect();
+        self.file().map(|(file, path)| Some(Carried { file, path, names }))
+    }
+
+    fn is_carried_to(&self, format: Format) -> bool {
+        format == Format::Parquet && self.is_parquet()
+    }
+
     /// Adds the user's own fields to a row.
     pub(crate) fn copy_fields(&self, record: &Record, reading: &Reading, rows: &mut EncodedRows) {
+        if self.is_carried_to(rows.format) {
+            return rows.carried_bytes += record.bytes();
+        }
         for column in 0..self.schema.width {
             match self.schema.is_of_the_board(record, reading, column) {
                 true => rows.foreign_board(record.field(column)),

@@ -6,10 +6,12 @@
 
 pub(crate) mod columns;
 mod export;
-pub(crate) mod games;
+mod games;
 mod history;
 pub(crate) mod label;
+mod play;
 mod positions;
+mod prompt;
 mod sample;
 mod split;
 mod strategy;
@@ -17,9 +19,10 @@ mod urn;
 
 pub use columns::Extras;
 pub use export::Export;
-pub use games::Play;
 pub use history::history_of;
 pub use label::Labelled;
+pub use play::Play;
+pub use prompt::Prompt;
 pub use sample::{Balance, Sample};
 pub use split::{Split, Subset};
 
@@ -31,12 +34,14 @@ pub use crate::scoring::{
 };
 pub use crate::support::text::TextLines;
 pub use crate::tables::reading::{
-    BoardPattern, CellOrder, Hints, Marks, PositionTable, Reject, Rejects, ToMove,
+    BoardPattern, CellOrder, Hints, Marks, MovePattern, PositionTable, Reject, Rejects, ToMove,
     hush_caught_panics, read_typed_positions,
 };
-pub use crate::tables::writing::{Format, Output, Written};
+pub use crate::tables::writing::{Format, Origin, Output, Written};
 
 use fastrand::Rng;
+
+use crate::support::error::Error;
 
 /// One random number from several. Splits depend on it, so it must never change.
 pub(crate) fn mix(parts: impl IntoIterator<Item = u64>) -> u64 {
@@ -57,4 +62,10 @@ pub(crate) fn random_for(seed: u64, task: u64) -> Rng {
 /// A few rows may each take a long search, so they too are spread over the threads.
 fn rows_per_task(rows: usize, most: usize) -> usize {
     (rows / (16 * rayon::current_num_threads())).clamp(1, most)
+}
+
+fn needs_distances(what: &str) -> Error {
+    Error::InvalidOptions(format!(
+        "{what} needs distances, but only values are asked for; drop one or the other"
+    ))
 }

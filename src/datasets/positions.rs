@@ -1,11 +1,12 @@
 //! Tables of positions, and of the moves between them.
 
 use super::columns::{Class, Extras};
-use super::random_for;
+use super::prompt::Prompt;
 use super::sample::Sample;
 use super::urn::Candidates;
+use super::{needs_distances, random_for};
 use crate::game::{Board, Score, Value};
-use crate::oracle::{Oracle, PartialAnswer};
+use crate::oracle::{Detail, Oracle, PartialAnswer};
 use crate::queries::{Scope, Selection};
 use crate::support::error::Result;
 use crate::support::setting::Setting;
@@ -20,6 +21,7 @@ pub(super) struct Positions {
     pub selection: Selection,
     pub sample: Option<Sample>,
     pub row: RowOf,
+    pub prompt: Option<Prompt>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,15 +39,21 @@ struct Facts {
 
 impl Positions {
     pub fn write(&self, oracle: &Oracle, output: Output) -> Result<Written> {
+        if oracle.detail == Detail::Values && self.selection.distances.is_some() {
+            return Err(needs_distances("a filter by distance"));
+        }
         let scope = Scope::new(self.selection.clone(), oracle);
-        let columns = output.shaped(match self.row {
-            RowOf::Position(extras) if self.selection.zugzwangs => {
-                [extras.columns(scope.start.game()), Column::list("value_after_pass,?mutual")]
-                    .concat()
+        let (mut columns, detail) = match self.row {
+            RowOf::Position(extras) => (extras.columns(scope.start.game()), extras.detail()),
+            RowOf::Move => {
+                (Column::list("position,#cell,child,=value,#distance"), Detail::Distances)
             }
-            RowOf::Position(extras) => extras.columns(scope.start.game()),
-            RowOf::Move => Column::list("position,#cell,child,value,#distance"),
-        })?;
+        };
+        if self.selection.zugzwangs && matches!(self.row, RowOf::Position(_)) {
+            columns.extend(Column::list("=value_after_pass,?mutual"));
+        }
+        columns.extend(self.prompt.iter().flat_map(|_| Column::list("prompt")));
+        let columns = output.shaped(columns)?;
         let for_positions = self.sample.map_or(Ok(scope.listing_bytes()), Sample::bytes)?;
         let memory = output.hold_memory(columns.len(), for_positions, oracle)?;
         let get_ready = |positions| match self.sample {
@@ -68,7 +76,8 @@ impl Positions {
             let judge = |positions: &[Board]| {
                 let mut rows = EncodedRows::new(format, &columns);
                 for &board in positions {
-                    let facts = self.facts_of(oracle.probe(scope.position(board))?, oracle)?;
+                    let facts = self
+                        .facts_of(oracle.probe_row(scope.position(board), None, detail)?, oracle)?;
                     self.add(&facts.answer, &facts, &scope, &mut rows);
                 }
                 progress.step(positions.len() as u64).map(|()| rows)
@@ -79,9 +88,7 @@ impl Positions {
             progress.begin("exporting", size.items as u64);
             let list = |task| {
                 self.rows_of_classes(
-                    scope
-                        .scan(&scope.least_boards(task), crate::oracle::Detail::Distances)?
-                        .answers,
+                    scope.scan(&scope.least_boards(task), detail)?.answers,
                     &scope,
                     EncodedRows::new(format, &columns),
                 )
@@ -94,7 +101,10 @@ impl Positions {
     /// Estimated from a few draws.
     fn size(&self, scope: &Scope, format: Format, columns: &[Column]) -> Result<Size> {
         const DRAWS: u64 = 1000;
-        let candidates = Candidates::of(Scope::new(self.selection.clone(), scope.oracle));
+        // The filters tell little of what the players will come to.
+        let is_played = self.sample.is_some_and(|sample| sample.players.is_some());
+        let selection = if is_played { Selection::default() } else { self.selection.clone() };
+        let candidates = Candidates::of(Scope::new(selection, scope.oracle), None);
         // A filter by value takes a search for each draw, so a small sample gets few.
         let draws = self.sample.map_or(DRAWS, |sample| sample.size.clamp(1, DRAWS));
         scope.oracle.progress.begin("estimating", draws);
@@ -147,6 +157,9 @@ impl Positions {
                 rows.word(facts.after_pass.map_or(UNKNOWN, Value::name));
                 rows.literal(values.map(|values| values == (Value::Loss, Value::Win)));
             }
+            if let Some(prompt) = &self.prompt {
+                rows.foreign(&prompt.of(answer.position()));
+            }
             return;
         }
         let (game, board) = (scope.start.game(), answer.position().board());
@@ -154,6 +167,7 @@ impl Positions {
         for (cell, known) in answer.known_moves() {
             let child =
                 game.symmetries().least_image(game.after(board, cell), merging.iter().copied());
+            rows.note_gap(known.outcome().is_none() && scope.oracle.detail > Detail::Values);
             rows.board(game, board);
             rows.number(cell as i32);
             rows.board(game, child);

@@ -1,11 +1,12 @@
-//! Uniform samples without repeats, from games too large to list.
+//! Samples without repeats: uniform ones, from games too large to list, and those from play.
 
 use fastrand::Rng;
 
-use super::mix;
+use super::play::Play;
 use super::urn::{BYTES_PER_POSITION, FoundBoards, Urn};
+use super::{mix, needs_distances};
 use crate::game::{Board, Position, Value};
-use crate::oracle::Oracle;
+use crate::oracle::{Detail, Oracle};
 use crate::queries::{Numbers, Scope, Selection};
 use crate::support::error::{Error, Result};
 use crate::support::memory;
@@ -59,12 +60,14 @@ pub struct Sample {
     pub(super) size: u64,
     pub(super) seed: u64,
     pub(super) balance: Option<Balance>,
+    /// X and O, if it is from play.
+    pub(super) players: Option<[Play; 2]>,
 }
 
 impl Sample {
     /// With the seed 0, and no balance.
     pub fn new(size: u64) -> Self {
-        Self { size, seed: 0, balance: None }
+        Self { size, seed: 0, balance: None, players: None }
     }
 
     /// The seed, which alone decides the draws: the number of threads does not.
@@ -77,7 +80,13 @@ impl Sample {
         Self { balance: balance.into(), ..self }
     }
 
-    /// Selected positions in random order, without repeats, each set as likely as any other.
+    /// Takes the different positions of games between these players, game after game. A uniform
+    /// sample has hardly any openings, and mostly wins at once.
+    pub fn from_play(self, x: Play, o: Play) -> Self {
+        Self { players: Some([x, o]), ..self }
+    }
+
+    /// Selected positions in random order, without repeats. Unless they are from play, each set is as likely as any other.
     ///
     /// Asking for more than there are is an error.
     pub fn draw(self, from: &Selection, oracle: &Oracle) -> Result<Vec<Position>> {
@@ -100,14 +109,22 @@ impl Sample {
 
     /// For a caller that holds those bytes.
     pub(super) fn draw_held(self, from: &Selection, oracle: &Oracle) -> Result<Vec<Board>> {
-        if self.is_by_difficulty(from)
+        if oracle.detail == Detail::Values
+            && (from.distances.is_some() || self.balance == Some(Balance::Distance))
+        {
+            return Err(needs_distances("a sample by distance"));
+        } else if self.players.is_some_and(|players| players != [Play::RANDOM; 2]) {
+            // Every game begins in the opening, where a search costs most.
+            oracle.expect(DRAWS_PER_HARD_POSITION * self.size as f64)?;
+        } else if self.is_by_difficulty(from)
             && Scope::new(from.clone(), oracle).possible_plies().next().is_some()
         {
             oracle.expect(self.lookups(from))?;
         }
         oracle.progress.begin("drawing", self.size);
-        let urn =
-            |(number, stratum)| Urn::new(Scope::new(stratum, oracle), mix([self.seed, number]));
+        let urn = |(number, stratum)| {
+            Urn::new(Scope::new(stratum, oracle), self.players, mix([self.seed, number]))
+        };
         let mut urns: Vec<Urn> = (0..).zip(self.strata(from, oracle.start())).map(urn).collect();
         // Shared, since a position of unknown value belongs to more than one stratum.
         let mut known = FoundBoards::new(self.size, oracle)?;
@@ -117,8 +134,9 @@ impl Sample {
             let open: Vec<&mut Urn> = urns.iter_mut().filter(|urn| !urn.is_used_up()).collect();
             if open.is_empty() {
                 urns.iter().try_for_each(Urn::check_was_emptied)?;
+                let source = if self.players.is_some() { " in these players' games" } else { "" };
                 return Err(Error::InvalidOptions(format!(
-                    "only {} positions match, fewer than the sample of {}; ask for fewer, or for all",
+                    "only {} positions match{source}, fewer than the sample of {}; ask for that many at most",
                     grouped(self.size - missing as u64),
                     grouped(self.size)
                 )));

@@ -3,11 +3,14 @@
 //! Every balanced board is drawn equally often, and those outside the selection or drawn before are
 //! thrown back. Where that would take longer than listing them all, they are listed and shuffled.
 //! Only the numbers of draws and of finds decide between the two, so no position is favoured.
+//!
+//! From play, a draw is a whole game instead, and the urn is empty once games bring nothing new.
 
 use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use super::play::Play;
 use super::random_for;
 use crate::game::{Balanced, Board};
 use crate::oracle::{Held, Oracle};
@@ -17,10 +20,14 @@ use crate::support::tasks;
 use crate::support::units::grouped;
 
 const DRAWS_PER_TASK: u64 = 32;
+const GAMES_PER_TASK: u64 = 4;
 const MOST_DRAWS_AT_ONCE: u64 = 1 << 18;
 
 /// Drawing ends when fewer than one board in this many is kept.
 const RAREST: u64 = 10_000_000;
+
+/// Play ends after so many games in a row without a new position.
+const MOST_IDLE_GAMES: u64 = 10_000;
 
 /// The most boards that are then listed instead.
 const MOST_LISTED: u128 = 10_000_000_000;
@@ -49,23 +56,24 @@ impl<'a> FoundBoards<'a> {
     }
 }
 
-/// The balanced boards on a selection's plies.
+/// The balanced boards on a selection's plies, or those that two players come to.
 pub(super) struct Candidates<'a> {
     scope: Scope<'a>,
+    players: Option<[Play; 2]>,
     balanced: Balanced,
     /// Each ply with the boards up to and including it.
     sums: Vec<(usize, u128)>,
 }
 
 impl<'a> Candidates<'a> {
-    pub fn of(scope: Scope<'a>) -> Self {
+    pub fn of(scope: Scope<'a>, players: Option<[Play; 2]>) -> Self {
         let (balanced, mut sum) = (Balanced::after(scope.start), 0);
         let add = |ply| {
             sum += balanced.count(ply);
             (ply, sum)
         };
         let sums = scope.wanted.plies.iter().map(add).collect();
-        Self { scope, balanced, sums }
+        Self { scope, players, balanced, sums }
     }
 
     pub fn count(&self) -> u128 {
@@ -87,12 +95,40 @@ impl<'a> Candidates<'a> {
         }
         Ok(kept)
     }
+
+    /// The selected positions of some games.
+    fn play(&self, players: [Play; 2], mut random: Rng) -> Result<Vec<Board>> {
+        let (scope, mut kept) = (&self.scope, Vec::new());
+        let (wanted, last_ply) = (&scope.wanted, self.sums.last().map_or(0, |&(ply, _)| ply));
+        let merging = if wanted.canonical { &scope.symmetries[..] } else { &[] };
+        for _ in 0..GAMES_PER_TASK {
+            let mut next = Some(scope.start);
+            while let Some(position) = next.take() {
+                let board = position
+                    .game()
+                    .symmetries()
+                    .least_image(position.board(), merging.iter().copied());
+                if wanted.plies.has(position.ply()) && scope.admit(board)?.is_some() {
+                    kept.push(board);
+                }
+                if position.ply() < last_ply {
+                    let player = players[position.to_move() as usize];
+                    next = player
+                        .pick(position, scope.oracle, &mut random)?
+                        .map(|cell| position.after(cell));
+                }
+            }
+        }
+        scope.oracle.progress.step(0).map(|()| kept)
+    }
 }
 
 pub(super) struct Urn<'a> {
     candidates: Candidates<'a>,
     seed: u64,
     tasks: u64,
+    /// Those since the last that found a new position.
+    idle_tasks: u64,
     found: Vec<Board>,
     /// Whether there are more than those found.
     rest: Rest,
@@ -107,10 +143,10 @@ enum Rest {
 }
 
 impl<'a> Urn<'a> {
-    pub fn new(scope: Scope<'a>, seed: u64) -> Self {
-        let candidates = Candidates::of(scope);
+    pub fn new(scope: Scope<'a>, players: Option<[Play; 2]>, seed: u64) -> Self {
+        let candidates = Candidates::of(scope, players);
         let rest = if candidates.count() == 0 { Rest::None } else { Rest::Open };
-        Self { candidates, seed, tasks: 0, found: Vec::new(), rest, taken: 0 }
+        Self { candidates, seed, tasks: 0, idle_tasks: 0, found: Vec::new(), rest, taken: 0 }
     }
 
     pub fn selection(&self) -> &Selection {
@@ -147,8 +183,18 @@ impl<'a> Urn<'a> {
         while self.rest == Rest::Open && self.found.len() < wanted {
             let (draws, before) = (self.tasks * DRAWS_PER_TASK, self.found.len());
             let is_rare = draws > RAREST * (1 + before as u64);
-            if self.candidates.scope.possible_plies().next().is_none() {
+            let is_played_out = self.idle_tasks * GAMES_PER_TASK >= MOST_IDLE_GAMES;
+            if self.candidates.scope.possible_plies().next().is_none()
+                || self.candidates.players.is_some() && is_played_out
+            {
                 self.rest = Rest::None;
+            } else if self.candidates.players.is_some() {
+                // Not many more than it takes, since a game may cost many searches.
+                let games = (wanted - before) as u64 / (1 + self.candidates.sums.len() as u64);
+                self.draw(
+                    (games / GAMES_PER_TASK).max(self.tasks / 8).clamp(2, MOST_DRAWS_AT_ONCE / 256),
+                    known,
+                )?;
             } else if is_rare && boards > MOST_LISTED {
                 self.rest = Rest::TooRare;
             } else if is_rare || self.is_listing_quicker(wanted) {
@@ -175,9 +221,15 @@ impl<'a> Urn<'a> {
     }
 
     fn draw(&mut self, tasks: u64, known: &mut FoundBoards) -> Result<()> {
-        let draw = |task| self.candidates.draw(DRAWS_PER_TASK, random_for(self.seed, task));
-        let drawn = tasks::try_map(self.tasks..self.tasks + tasks, draw)?;
-        drawn.into_iter().flatten().try_for_each(|board| known.add(board, &mut self.found))?;
+        let draw = |task| match (self.candidates.players, random_for(self.seed, task)) {
+            (Some(players), random) => self.candidates.play(players, random),
+            (None, random) => self.candidates.draw(DRAWS_PER_TASK, random),
+        };
+        for boards in tasks::try_map(self.tasks..self.tasks + tasks, draw)? {
+            let before = self.found.len();
+            boards.into_iter().try_for_each(|board| known.add(board, &mut self.found))?;
+            self.idle_tasks = if self.found.len() > before { 0 } else { self.idle_tasks + 1 };
+        }
         self.tasks += tasks;
         Ok(())
     }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::card::{Scorecard, Truth};
 use super::report::{AgentReport, SideReport, TwoAnswers, Verdict};
-use crate::datasets::games::Play;
+use crate::datasets::Play;
 use crate::datasets::history_of;
 use crate::game::{Player, Position, Value};
 use crate::oracle::{Held, Oracle};

@@ -4,7 +4,7 @@ use super::chances::{Estimate, Matches};
 use super::policy::{Policy, PolicyReport, Weights};
 use super::referee::{Referee, value_for};
 use super::report::{AgentReport, Results, SideReport, Verdict};
-use crate::datasets::games::Play;
+use crate::datasets::Play;
 use crate::datasets::{mix, random_for};
 use crate::game::{Balanced, Player, Position, Value};
 use crate::oracle::Oracle;

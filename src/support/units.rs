@@ -126,6 +126,18 @@ pub fn grouped(count: impl Into<u128>) -> String {
     text
 }
 
+/// The lines of a table, with its columns aligned to the right.
+pub fn aligned(rows: &[impl AsRef<[String]>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row.as_ref()[column].chars().count()).max();
+    let widths =
+        Vec::from_iter((0..rows.first().map_or(0, |row| row.as_ref().len())).filter_map(width));
+    let line = |row: &[String]| {
+        let fields = row.iter().zip(&widths).map(|(field, width)| format!("{field:>width$}"));
+        Vec::from_iter(fields).join("  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(|row| line(row.as_ref())).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -47,4 +47,6 @@ mod strategies;
 mod study;
 mod subgames;
 mod support;
+mod training;
+mod values;
 mod variants;
