@@ -17,7 +17,6 @@ mod manual;
 mod plan;
 mod probe;
 mod score;
-mod scorecards;
 mod show;
 mod solve;
 mod standings;
@@ -66,7 +65,7 @@ enum Command {
     /// Add values, distances and best moves to your own table of positions
     Label(label::Args),
     /// Measure an agent against perfect play, from its answers or by playing it
-    Score(score::Args),
+    Score(Box<score::Args>),
     /// Serve a page on which to play through a game, with every move judged
     Explore(explore::Args),
     /// Print a completion script for a shell
@@ -89,7 +88,7 @@ impl Command {
             Self::Judge(args) => judge::run(args, out),
             Self::Export(args) => export::run(*args, command),
             Self::Label(args) => label::run(args, command),
-            Self::Score(args) => score::run(args, out),
+            Self::Score(args) => score::run(*args, out),
             Self::Explore(args) => explore::run(args, out),
             Self::Completions(args) => manual::completions(args, out),
             Self::Man => manual::page(out),

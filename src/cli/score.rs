@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::apart::keep_apart;
 use super::args::{GameOrBook, MemoryLimit, Threads};
-use super::scorecards::{OF_MOVES, OF_VALUES, Scorecards};
 use super::table::{AnswerArgs, TableArgs};
 use super::terminal::{Bar, note};
-use super::watch::Watch;
+use super::watch::{ValueOnly, Watch};
 use super::{WrongCall, show};
-use crate::datasets::{AgentProgram, Format, Output, Trial, history_of};
+use crate::datasets::{AgentProgram, Format, Output, PageFile, Sheet, Trial, history_of};
 use crate::units::Seconds;
 use crate::{Book, Game};
 
@@ -25,7 +24,13 @@ pub(super) struct Args {
     table: TableArgs,
     #[command(flatten)]
     answers: AnswerArgs,
-    /// Write each row with its verdict to a .csv, .jsonl or .parquet file
+    /// Also report on each group of rows with one text in this column, and compare the groups
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+    /// Also write the report as a page, with charts and the worst mistakes as boards
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+    /// Write each row with its verdict to a .csv, .jsonl, .parquet or .npz file
     #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
     /// A program that reads a position a line, and prints a move a line
@@ -59,6 +64,8 @@ pub(super) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    values: ValueOnly,
     #[command(flatten)]
     memory: MemoryLimit,
     #[command(flatten)]
@@ -98,7 +105,23 @@ impl Args {
             Some(_) => (self.search_timeout, "--search-timeout"),
             None => (self.timeout, "--timeout"),
         };
-        Watch::new(bar, limit, &self.memory)
+        Watch::new(bar, limit, &self.memory).for_values(&self.values)
+    }
+
+    fn page(&self) -> crate::Result<Option<PageFile>> {
+        self.out.as_ref().map(PageFile::create).transpose()
+    }
+
+    /// Writes the `page`, if there is one, and prints the report.
+    fn report(
+        &self,
+        (sheet, json): (Sheet, serde_json::Value),
+        page: Option<PageFile>,
+        notes: &[String],
+        out: &mut dyn Write,
+    ) -> anyhow::Result<()> {
+        page.into_iter().try_for_each(|page| page.write(&sheet, notes))?;
+        Ok(if self.json { show::json_line(&json, out) } else { write!(out, "{sheet}") }?)
     }
 
     fn start_agent(&self, game: Game, watch: &Watch) -> crate::Result<AgentProgram> {
@@ -113,12 +136,16 @@ impl Args {
 
 fn score_table(file: &Path, args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     let rows = args.rows.as_deref();
-    keep_apart(args.table.book.as_deref().into_iter().chain([file]), [("--rows", rows)])?;
+    keep_apart(
+        args.table.book.as_deref().into_iter().chain([file]),
+        [("--rows", rows), ("--out", args.out.as_deref())],
+    )?;
     let rows = rows.map(rows_file).transpose()?;
-    let watch = args.watch(Bar::for_work(rows.is_some() || args.agent.is_some()));
-    let (mut table, book) =
-        args.table.open(file, args.answers.hints().memory(args.memory.bytes()), &watch)?;
-    let oracle = watch.oracle(&book);
+    let watch =
+        args.watch(Bar::for_work(rows.is_some() || args.agent.is_some() || args.out.is_some()));
+    let (page, hints) = (args.page()?, args.answers.hints().group_column(args.by.as_deref()));
+    let (mut table, book) = args.table.open(file, hints.memory(args.memory.bytes()), &watch)?;
+    let (oracle, mut notes) = (watch.oracle(&book), vec![table.to_string()]);
     let output = || rows.map(|(path, format)| Output::file(path, format)).transpose();
     let report = if args.agent.is_some() {
         let mut program = args.start_agent(book.game(), &watch)?;
@@ -129,37 +156,31 @@ fn score_table(file: &Path, args: &Args, out: &mut dyn Write) -> anyhow::Result<
         table.score_agent(ask, &oracle, output()?)
     } else {
         let answers = table.answers(&oracle)?;
-        answers.sentences().for_each(|sentence| watch.bar.note(sentence));
+        answers.sentences().for_each(|sentence| watch.bar.note(notes.push_mut(sentence)));
         match output()? {
             Some(output) => answers.score_rows(&oracle, output),
             None => answers.score(&oracle),
         }
     }?;
     drop(watch);
-    report.sentences().for_each(note);
-    if args.json {
-        return Ok(show::json_line(&report.to_json(), out)?);
-    }
-    let mut text = Scorecards { game: book.game(), notation: args.table.notation.chosen(), out };
-    for (card, words) in [(report.moves, OF_MOVES), (report.values, OF_VALUES)] {
-        card.iter().try_for_each(|card| text.card(card, words))?;
-    }
-    Ok(report.policy.iter().try_for_each(|policy| text.policy(policy))?)
+    report.sentences().for_each(|sentence| note(notes.push_mut(sentence)));
+    let sheet = report.sheet(book.game(), args.table.notation.chosen());
+    args.report((sheet, report.to_json()), page, &notes, out)
 }
 
 fn rows_file(path: &Path) -> Result<(&Path, Format), WrongCall> {
     let format = Format::of_path(path).filter(|&format| format != Format::Dot);
-    let format =
-        format.ok_or_else(|| WrongCall("--rows must end in .csv, .jsonl or .parquet".into()))?;
+    let format = format
+        .ok_or_else(|| WrongCall("--rows must end in .csv, .jsonl, .parquet or .npz".into()))?;
     Ok((path, format))
 }
 
 fn score_games(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
-    if args.rows.is_some() || args.table.describes_a_table() {
-        let problem = "--rows and the flags that say how to read a table need one; name its file, or drop them";
+    if args.rows.is_some() || args.by.is_some() || args.table.describes_a_table() {
+        let problem = "--rows, --by and the flags that say how to read a table need one; name its file, or drop them";
         return Err(WrongCall(problem.into()).into());
     }
-    let watch = args.watch(Bar::catching_interrupts());
+    let (watch, page) = (args.watch(Bar::catching_interrupts()), args.page()?);
     let book = match (&args.subject, args.table.given_book()?, args.table.game) {
         (None, Some(book), _) => book,
         (None, None, game) => Book::built_in(game.map_or_else(|| "3x3".parse(), Ok)?),
@@ -183,9 +204,5 @@ fn score_games(args: &Args, out: &mut dyn Write) -> anyhow::Result<()> {
     }?;
     drop(oracle);
     drop(watch);
-    Ok(if args.json {
-        show::json_line(&report.to_json(), out)
-    } else {
-        Scorecards { game: book.game(), notation, out }.agent(&report)
-    }?)
+    args.report((report.sheet(book.game(), notation), report.to_json()), page, &[], out)
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::units::aligned;
 use crate::{Game, Known, Notation, PartialAnswer, Position};
 
 /// Columns aligned to the right.
@@ -11,15 +12,7 @@ pub(super) fn table<const N: usize>(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let rows: Vec<[String; N]> = [header.map(String::from)].into_iter().chain(rows).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(width);
-    for row in &rows {
-        let fields: Vec<String> =
-            row.iter().zip(widths).map(|(field, width)| format!("{field:>width$}")).collect();
-        writeln!(out, "{}", fields.join("  ").trim_end())?;
-    }
-    Ok(())
+    out.write_all(aligned(&rows).as_bytes())
 }
 
 pub(super) fn json_line(value: &serde_json::Value, out: &mut dyn Write) -> io::Result<()> {
@@ -106,16 +99,6 @@ fn spread(row: &str) -> String {
     Vec::from_iter(row.chars().map(String::from)).join(" ")
 }
 
-/// `4 0 (b2 a3)`, or under gravity `38 31 (columns 44)`.
-pub(super) fn moves(game: Game, notation: Notation, cells: &[usize]) -> String {
-    let numbers = Vec::from_iter(cells.iter().map(usize::to_string)).join(" ");
-    match (game.rules().gravity, notation.spell_moves(game, cells)) {
-        (true, columns) => format!("{numbers} (columns {columns})"),
-        _ if game.columns() == game.cells() => numbers,
-        (false, coordinates) => format!("{numbers} ({coordinates})"),
-    }
-}
-
 /// `Line of play: 4 0 (b2 a3)`.
 pub(super) fn line_of_play(
     game: Game,
@@ -126,7 +109,7 @@ pub(super) fn line_of_play(
     let text = match cells {
         None => "unknown".into(),
         Some([]) => "the game is over".into(),
-        Some(cells) => moves(game, notation, cells),
+        Some(cells) => notation.describe_moves(game, cells),
     };
     writeln!(out, "Line of play: {text}")
 }

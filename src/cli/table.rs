@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::WrongCall;
 use super::args::{NotationArgs, one_of, open_book};
 use super::watch::Watch;
-use crate::datasets::{BoardPattern, CellOrder, Hints, Marks, PositionTable, ToMove};
+use super::writing::for_a_shell;
+use crate::datasets::{BoardPattern, CellOrder, Hints, Marks, MovePattern, PositionTable, ToMove};
 use crate::{Book, Game};
 
 /// What a user can say about a table, where it does not show.
@@ -96,6 +97,9 @@ pub(super) struct AnswerArgs {
     /// The column of chosen moves, by name or number from 1, or two: row,col
     #[arg(long = "move", value_name = "COLUMN")]
     move_column: Option<String>,
+    /// A regular expression whose group is the move within a reply, in place of the usual rule
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    move_pattern: Option<MovePattern>,
     /// The column of predicted values: win, draw, loss, or numbers from -1 to 1
     #[arg(long = "value", value_name = "COLUMN")]
     value_column: Option<String>,
@@ -117,6 +121,7 @@ impl AnswerArgs {
     pub fn hints(&self) -> Hints {
         Hints::default()
             .move_column(self.move_column.as_deref())
+            .move_pattern(self.move_pattern.clone())
             .value_column(self.value_column.as_deref())
             .policy_columns(self.policy_columns.as_deref())
             .values_for_x(self.values_for_x)
@@ -132,12 +137,5 @@ fn as_a_flag(hint: &str, value: &str) -> String {
         "move_column" | "value_column" | "policy_columns" => hint.split('_').take(1).collect(),
         _ => hint.replace('_', "-"),
     };
-    // The library would also quote a comma, which no shell minds.
-    let is_plain =
-        value.chars().all(|letter| letter.is_ascii_alphanumeric() || ",._-".contains(letter));
-    match value {
-        "" => format!("--{name}"),
-        _ if is_plain => format!("--{name} {value}"),
-        _ => format!("--{name} {}", shlex::try_quote(value).unwrap_or_default()),
-    }
+    if value.is_empty() { format!("--{name}") } else { format!("--{name} {}", for_a_shell(value)) }
 }

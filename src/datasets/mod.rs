@@ -28,9 +28,12 @@ pub use split::{Split, Subset};
 
 // Users find all that concerns tables and scores under this one name.
 pub use crate::queries::{Numbers, Selection, Status};
+#[cfg(feature = "charts")]
+pub use crate::scoring::PageFile;
 pub use crate::scoring::{
-    Accuracy, AgentProgram, AgentReport, AnswerColumns, Chances, ForcedWins, Mistake, PolicyReport,
-    Results, Scorecard, SideChances, SideReport, TableReport, Trial, TwoAnswers, Verdict, Weights,
+    Accuracy, AgentProgram, AgentReport, AnswerColumns, Breakdown, Calibration, Chances, Contrast,
+    Estimates, ForcedWins, Mistake, PolicyReport, Results, Scorecard, Sheet, SideChances,
+    SideReport, TableReport, Trial, TwoAnswers, Verdict, Weights,
 };
 pub use crate::support::text::TextLines;
 pub use crate::tables::reading::{

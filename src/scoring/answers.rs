@@ -32,15 +32,24 @@ impl PositionTable {
         }
     }
 
+    pub(super) fn group_column(&self) -> Result<Option<usize>> {
+        self.hints
+            .group_column
+            .as_ref()
+            .map(|it| self.schema.header.column(it, "the groups"))
+            .transpose()
+    }
+
     /// Where they are, beside a policy in the columns `of_policy`.
     fn moves_and_values(&self, of_policy: &[usize]) -> Result<(Option<Place>, Option<usize>)> {
         let (hints, header) = (&self.hints, &self.schema.header);
-        let ValueColumns { named, plain, no_moves } = ValueColumns::find(self, of_policy)?;
+        let taken = [of_policy, self.group_column()?.as_slice()].concat();
+        let ValueColumns { named, plain, no_moves } = ValueColumns::find(self, &taken)?;
         let has_others = !named.is_empty() || !of_policy.is_empty();
         let is_another_given = hints.value_column.is_some() || hints.policy_columns.is_some();
         let mut moves = match hints.move_column {
             None if is_another_given => Vec::new(),
-            _ => self.move_candidates(&[of_policy, &named, &no_moves].concat())?,
+            _ => self.move_candidates(&[&taken[..], &named, &no_moves].concat())?,
         };
         let likely = moves.first().filter(|(it, _)| *it > Likelihood::Possible).map(|it| it.1);
         moves.retain(|_| likely.is_some() || !has_others);

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::json;
 
+use super::accuracy::{Accuracy, Breakdown, by_ply_to_json, by_tactic_to_json};
+use super::estimates::Estimates;
 use crate::game::{Cells, Notation, Outcome, Position, Value, Wide};
 use crate::oracle::PartialAnswer;
+use crate::queries::Tactic;
 use crate::strategies::Known;
 use crate::support::error::quoted;
 
@@ -14,30 +17,6 @@ const EXAMPLES: usize = 5;
 
 /// That a random value is the true one.
 pub(super) const CHANCE_OF_A_VALUE: f64 = 1.0 / 3.0;
-
-/// How many of some answers were right.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Accuracy {
-    /// All answers.
-    pub answers: u64,
-    /// The moves that keep the value, or the values that are true.
-    pub right: u64,
-    /// How many a random answer would get right, on average.
-    by_chance: f64,
-}
-
-impl Accuracy {
-    /// The share that is right, from 0 to 1.
-    pub fn share(self) -> f64 {
-        self.right as f64 / self.answers.max(1) as f64
-    }
-
-    /// The share that random answers would get, on average. For the moves of a large board it is
-    /// not known, and NaN.
-    pub fn random_share(self) -> f64 {
-        self.by_chance / self.answers.max(1) as f64
-    }
-}
 
 /// A wrong answer, beside the truth.
 #[derive(Clone, Debug)]
@@ -48,7 +27,7 @@ pub struct Mistake {
     pub line: Option<u64>,
     /// The truth, for the side to move.
     pub outcome: Outcome,
-    /// If not, as on a large board, the distances of `outcome` and `played` are just the plies left.
+    /// If not, as on a large board or where only values were asked for, the distances of `outcome` and `played` are just the plies left.
     pub has_distances: bool,
     /// The cells that keep the value, however long they take. On a large board, those that are known.
     pub best_moves: Vec<usize>,
@@ -60,6 +39,9 @@ pub struct Mistake {
     pub played: Option<(usize, Outcome)>,
     /// The lower, the worse: more value lost first, and then what takes less foresight to avoid.
     rank: (i8, usize),
+    /// What a picture of it shows, and whether the user's colours are the other way round.
+    #[cfg_attr(not(feature = "charts"), allow(dead_code, reason = "nothing is drawn then"))]
+    pub(super) picture: (PartialAnswer, bool),
 }
 
 /// What an agent's moves have made of the positions that are proved to be won.
@@ -84,6 +66,19 @@ pub struct Scorecard {
     pub all: Accuracy,
     /// For each ply that occurs.
     pub by_ply: BTreeMap<usize, Accuracy>,
+    /// For each tactic that occurs.
+    pub by_tactic: BTreeMap<Tactic, Accuracy>,
+    /// Over the positions in which some legal move loses value. `None` for predicted values, and on
+    /// a large board, where that is seldom known.
+    pub decisive: Option<Breakdown<Accuracy>>,
+    /// The moves in won positions, and those that win soonest. It needs distances.
+    pub wins_soonest: Accuracy,
+    /// The moves in lost positions, and those that lose last. It needs distances.
+    pub loses_last: Accuracy,
+    /// How the moves in a table were read, by forms such as `bare`, `boxed` and `unreadable`.
+    pub read_as: BTreeMap<&'static str, u64>,
+    /// For the predicted values that are numbers.
+    pub estimates: Option<Estimates>,
     /// The mistakes, by kinds such as `win_to_draw` and `illegal`, or `win_as_draw` for values.
     /// `unreadable` is there only if it occurs.
     pub by_kind: BTreeMap<String, u64>,
@@ -109,7 +104,8 @@ impl<'a> Truth<'a> {
     pub fn of(answer: &'a PartialAnswer, swapped: bool, line: Option<u64>) -> Option<Self> {
         let (outcome, best) = match answer.position().game().is_large() {
             true => (Self::at_most(answer.known(), answer)?, answer.proved_cells()),
-            false => (answer.outcome()?, answer.best_cells()?),
+            false if !answer.is_complete() && answer.outcome().is_none() => return None,
+            false => (Self::at_most(answer.known(), answer)?, answer.best_cells()?),
         };
         Some(Self { answer, outcome, best, swapped, line })
     }
@@ -122,13 +118,16 @@ impl<'a> Truth<'a> {
 
     /// That a random legal move keeps the value.
     pub fn chance_of_a_move(&self) -> f64 {
-        let moves =
-            if self.has_distances() { self.answer.legal::<u64>().len() as f64 } else { f64::NAN };
-        self.best.len() as f64 / moves
+        let is_known = !self.position().game().is_large();
+        if is_known {
+            self.best.len() as f64 / self.answer.legal::<u64>().len() as f64
+        } else {
+            f64::NAN
+        }
     }
 
     fn has_distances(&self) -> bool {
-        !self.position().game().is_large()
+        !self.position().game().is_large() && self.answer.outcome().is_some()
     }
 
     fn position(&self) -> Position {
@@ -156,6 +155,7 @@ impl Scorecard {
         let played = known.and_then(|known| Truth::at_most(known, truth.answer));
         let is_right = played.is_some_and(|played| played.value() == outcome.value());
         self.count(truth, is_right, truth.chance_of_a_move());
+        self.count_pace(truth, known);
         match played {
             _ if is_right => "optimal",
             None => self.add_mistake(truth, "illegal", (-3, 0), "an illegal move".into(), None),
@@ -183,7 +183,13 @@ impl Scorecard {
         }
     }
 
-    pub(super) fn add_value(&mut self, truth: &Truth, predicted: Value) -> &'static str {
+    /// `number` is what was rounded to `predicted`, if it was no word.
+    pub(super) fn add_value(
+        &mut self,
+        truth: &Truth,
+        predicted: Value,
+        number: Option<f64>,
+    ) -> &'static str {
         const VERDICTS: [[&str; 3]; 3] = [
             ["right", "loss_as_draw", "loss_as_win"],
             ["draw_as_loss", "right", "draw_as_win"],
@@ -192,9 +198,13 @@ impl Scorecard {
         let value = truth.outcome.value();
         let verdict = VERDICTS[value as usize][predicted as usize];
         self.count(truth, predicted == value, CHANCE_OF_A_VALUE);
+        number.iter().for_each(|&it| self.estimates.get_or_insert_default().add(it, value));
         if predicted != value {
+            let answer = number
+                .filter(|it| it.fract() != 0.0)
+                .map_or(predicted.to_string(), |it| format!("{it:.2} for the mover"));
             let rank = (-(predicted.sign() - value.sign()).abs(), truth.outcome.distance());
-            self.add_mistake(truth, verdict, rank, predicted.to_string(), None);
+            self.add_mistake(truth, verdict, rank, answer, None);
         }
         verdict
     }
@@ -208,6 +218,7 @@ impl Scorecard {
     ) -> &'static str {
         self.count(truth, false, by_chance);
         self.count_win(truth, Some(Value::Loss));
+        self.count_pace(truth, None);
         let answer = format!("{}, which cannot be read", quoted(answer));
         self.add_mistake(truth, "unreadable", (-3, 1), answer, None)
     }
@@ -225,11 +236,37 @@ impl Scorecard {
         } += 1;
     }
 
+    /// `played` is `None` if the answer was no legal move.
+    fn count_pace(&mut self, truth: &Truth, played: Option<Known>) {
+        let (answer, is_of_moves) = (truth.answer, self.forced_wins.is_some());
+        let accuracy = match truth.outcome.value() {
+            _ if !(is_of_moves
+                && truth.has_distances()
+                && answer.moves().all(|(_, it)| it.is_some())) =>
+            {
+                return;
+            }
+            Value::Win => &mut self.wins_soonest,
+            Value::Loss => &mut self.loses_last,
+            Value::Draw => return,
+        };
+        let by_chance = answer.perfect_moves().count() as f64 / answer.moves().count() as f64;
+        accuracy.add(played == Some(answer.known()), by_chance);
+    }
+
     fn count(&mut self, truth: &Truth, is_right: bool, by_chance: f64) {
-        for accuracy in [&mut self.all, self.by_ply.entry(truth.position().ply()).or_default()] {
-            accuracy.answers += 1;
-            accuracy.right += u64::from(is_right);
-            accuracy.by_chance += by_chance;
+        let position = truth.position();
+        self.all.add(is_right, by_chance);
+        self.by_ply.entry(position.ply()).or_default().add(is_right, by_chance);
+        self.by_tactic.entry(Tactic::of(position)).or_default().add(is_right, by_chance);
+        if self.forced_wins.is_some() && !position.game().is_large() {
+            let decisive = self.decisive.get_or_insert_default();
+            if truth.chance_of_a_move() < 1.0 {
+                decisive
+                    .tallies_of(position)
+                    .into_iter()
+                    .for_each(|it| it.add(is_right, by_chance));
+            }
         }
     }
 
@@ -244,7 +281,8 @@ impl Scorecard {
         *self.by_kind.entry(kind.into()).or_default() += 1;
         let &Truth { outcome, swapped, line, .. } = truth;
         let position = truth.position().swapped_if(swapped).to_string();
-        if self.worst.iter().all(|known| known.position != position) {
+        let is_among_the_worst = self.worst.get(EXAMPLES - 1).is_none_or(|last| rank < last.rank);
+        if is_among_the_worst && self.worst.iter().all(|known| known.position != position) {
             let best_moves = truth.best.iter().collect();
             let best_distances =
                 truth.best.iter().map(|cell| truth.answer.of_move(cell)?.distance()).collect();
@@ -258,6 +296,7 @@ impl Scorecard {
                 answer,
                 played,
                 rank,
+                picture: (truth.answer.clone(), swapped),
             });
             self.worst.sort_by_key(|mistake| mistake.rank);
             self.worst.truncate(EXAMPLES);
@@ -266,19 +305,6 @@ impl Scorecard {
     }
 
     pub(super) fn to_json(&self) -> serde_json::Value {
-        let counts = |accuracy: Accuracy| {
-            json!({
-                "answers": accuracy.answers,
-                "right": accuracy.right,
-                "share": accuracy.share(),
-                "random_share": accuracy.random_share(),
-            })
-        };
-        let of_ply = |(&ply, &accuracy): (&usize, &Accuracy)| {
-            let mut row = counts(accuracy);
-            row["ply"] = ply.into();
-            row
-        };
         let example = |mistake: &Mistake| {
             json!({
                 "position": mistake.position,
@@ -290,10 +316,20 @@ impl Scorecard {
                 "answer": mistake.answer,
             })
         };
-        let mut card = counts(self.all);
+        let mut card = self.all.to_json();
+        if let Some(wins) = self.forced_wins {
+            let if_any = |accuracy: Accuracy| (accuracy.answers > 0).then(|| accuracy.to_json());
+            card["decisive"] =
+                self.decisive.as_ref().map(|it| it.to_json(Accuracy::to_json)).into();
+            card["wins_soonest"] = if_any(self.wins_soonest).into();
+            card["loses_last"] = if_any(self.loses_last).into();
+            card["forced_wins"] = json!(wins);
+            card["read_as"] = json!(self.read_as);
+        }
+        self.estimates.iter().for_each(|estimates| estimates.add_to_json(&mut card));
         card["mistakes"] = json!(self.by_kind);
-        self.forced_wins.iter().for_each(|wins| card["forced_wins"] = json!(wins));
-        card["by_ply"] = self.by_ply.iter().map(of_ply).collect();
+        card["by_ply"] = by_ply_to_json(&self.by_ply, Accuracy::to_json);
+        card["by_tactic"] = by_tactic_to_json(&self.by_tactic, Accuracy::to_json);
         card["worst"] = self.worst.iter().map(example).collect();
         card
     }

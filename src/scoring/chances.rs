@@ -13,7 +13,7 @@ use serde_json::json;
 use super::policy::Policy;
 use super::referee::value_for;
 use crate::game::{Player, Position, Value, Wide};
-use crate::oracle::Oracle;
+use crate::oracle::{Detail, Oracle};
 use crate::support::error::Result;
 use crate::support::tasks;
 
@@ -132,7 +132,7 @@ impl<'a> Matches<'a> {
     fn let_opponents_move(&mut self, positions: &[Position], flows: &[Flow]) -> Result<()> {
         let oracle = self.oracle;
         let best_in = |(&position, flow): (&Position, &Flow)| match flow[PERFECT] > 0.0 {
-            true => Ok(oracle.probe(position)?.best_cells::<Wide>()),
+            true => Ok(oracle.probe_row(position, None, Detail::Values)?.best_cells::<Wide>()),
             false => Ok(None),
         };
         let best = tasks::try_map(positions.iter().zip(flows), best_in)?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use super::accuracy::{Breakdown, by_ply_to_json, wilson};
 use super::chances::SideChances;
 use crate::game::{Game, Position, Wide};
 use crate::oracle::PartialAnswer;
@@ -60,7 +61,7 @@ impl Policy {
     }
 }
 
-/// Where a policy puts its weight, as means over some positions. Each is from 0 to 1.
+/// Where a policy puts its weight, as means over some positions. Each is from 0 to 1, or NaN if there are none.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Weights {
     /// The positions.
@@ -94,6 +95,11 @@ impl Weights {
         self.mean(self.on_best)
     }
 
+    /// Wilson's interval of 95% for that share. It is on the safe side, since weights vary less than all or nothing.
+    pub fn interval(self) -> [f64; 2] {
+        wilson(self.on_best, self.positions)
+    }
+
     /// The weight on moves that keep the value, once the illegal ones are masked and the rest scaled to 1.
     pub fn masked_share(self) -> f64 {
         self.mean(self.on_best_of_legal)
@@ -120,7 +126,7 @@ impl Weights {
     }
 
     fn mean(self, sum: f64) -> f64 {
-        sum / self.positions.max(1) as f64
+        sum / self.positions as f64
     }
 
     fn add(&mut self, other: Self) {
@@ -135,6 +141,7 @@ impl Weights {
         json!({
             "positions": self.positions,
             "share": self.share(),
+            "interval": self.interval(),
             "masked_share": self.masked_share(),
             "illegal_share": self.illegal_share(),
             "random_share": self.random_share(),
@@ -150,6 +157,8 @@ pub struct PolicyReport {
     pub all: Weights,
     /// For each ply that occurs.
     pub by_ply: BTreeMap<usize, Weights>,
+    /// Over the positions in which some legal move loses value.
+    pub decisive: Breakdown<Weights>,
     /// The rows of a table whose policy cannot be read. They count, with no weight on any good move.
     pub unreadable: u64,
     /// The positions that do not count, since they were not solved in time.
@@ -159,23 +168,22 @@ pub struct PolicyReport {
 }
 
 impl PolicyReport {
-    pub(super) fn add(&mut self, ply: usize, weights: Option<Weights>) {
+    pub(super) fn add(&mut self, position: Position, weights: Option<Weights>) {
         let Some(weights) = weights else { return self.unknown += 1 };
         self.all.add(weights);
-        self.by_ply.entry(ply).or_default().add(weights);
+        self.by_ply.entry(position.ply()).or_default().add(weights);
+        if weights.by_chance < 1.0 {
+            self.decisive.tallies_of(position).into_iter().for_each(|it| it.add(weights));
+        }
     }
 
     /// The `policy` of `kinrow score --json`.
     pub fn to_json(&self) -> serde_json::Value {
-        let of_ply = |(&ply, weights): (&usize, &Weights)| {
-            let mut row = weights.to_json();
-            row["ply"] = ply.into();
-            row
-        };
         let mut report = self.all.to_json();
         report["unreadable"] = self.unreadable.into();
         report["unknown"] = self.unknown.into();
-        report["by_ply"] = self.by_ply.iter().map(of_ply).collect();
+        report["by_ply"] = by_ply_to_json(&self.by_ply, Weights::to_json);
+        report["decisive"] = self.decisive.to_json(Weights::to_json);
         for (side, chances) in ["x", "o"].into_iter().zip(self.chances) {
             report[side] = chances.map(SideChances::to_json).into();
         }

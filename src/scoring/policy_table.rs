@@ -134,7 +134,7 @@ impl PolicyTally {
         self.report.unreadable += u64::from(policy.is_none());
         let policy = policy.unwrap_or_else(|| Policy::nowhere(position));
         let weights = Weights::of(&policy, answer);
-        self.report.add(position.ply(), weights);
+        self.report.add(position, weights);
         if self.kept.len() < MOST_KEPT {
             self.kept.entry(position).or_insert(policy);
         }

@@ -184,6 +184,11 @@ pub(super) fn predicted(field: &str, mover: Player, is_for_x: bool) -> Option<Va
     Some(if is_for_x { for_mover(value, Player::X) } else { value })
 }
 
+/// The number for `mover`, if the field is one.
+pub(super) fn estimate(field: &str, mover: Player, is_for_x: bool) -> Option<f64> {
+    number(field).map(|number| if is_for_x && mover == Player::O { -number } else { number })
+}
+
 fn number(field: &str) -> Option<f64> {
     as_typed(field).trim().replace(',', ".").replace('−', "-").parse().ok()
 }

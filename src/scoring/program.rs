@@ -18,7 +18,7 @@ use crate::support::units::Seconds;
 const LONGEST_ANSWER: usize = 4096;
 
 /// How often a wait looks whether the user wants to stop.
-const PULSE: Duration = Duration::from_millis(50);
+const PULSE: Duration = Duration::from_millis(10);
 
 /// An agent that runs as a program of its own, for a [`Trial`](super::Trial). Dropping it ends it.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ pub struct AgentProgram {
     /// Threads do the reading and writing, so that a program that stalls cannot stall us.
     questions: Option<Sender<String>>,
     answers: Receiver<String>,
-    patience: Duration,
+    pub(crate) patience: Duration,
     notation: Notation,
     /// Once it speaks Gomocup's protocol, the time for a move.
     pub(super) move_time: Option<Duration>,
@@ -134,13 +134,13 @@ impl AgentProgram {
     }
 
     /// If the program has gone, its output ends too, which [`Self::receive`] notices.
-    pub(super) fn send(&self, line: &str) {
+    pub(crate) fn send(&self, line: &str) {
         let end = if self.move_time.is_some() { "\r\n" } else { "\n" };
         let _ = self.questions.as_ref().map(|questions| questions.send(format!("{line}{end}")));
     }
 
     /// Its next line, as part of the answer to a `question` that was `asked` then.
-    pub(super) fn receive(
+    pub(crate) fn receive(
         &mut self,
         question: &dyn Display,
         asked: Instant,
@@ -169,6 +169,15 @@ impl AgentProgram {
         Err(Error::NeedsSetting { problem, setting: Setting::AgentTimeout })
     }
 
+    pub(crate) fn kill(&mut self) {
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+
     fn wait_a_moment(&mut self) -> Option<std::process::ExitStatus> {
         (0..50).find_map(|_| {
             self.child.try_wait().ok().flatten().or_else(|| {
@@ -185,12 +194,7 @@ impl Drop for AgentProgram {
         // The end of its input asks it to leave.
         self.questions = None;
         if self.wait_a_moment().is_none() {
-            #[cfg(unix)]
-            let _ = rustix::process::kill_process_group(
-                rustix::process::Pid::from_child(&self.child),
-                rustix::process::Signal::KILL,
-            );
-            let _ = self.child.kill().and_then(|()| self.child.wait());
+            self.kill();
         }
     }
 }

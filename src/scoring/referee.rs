@@ -165,8 +165,8 @@ impl Attack<'_, '_> {
             vec![self.referee.ask(position, &self.cells)?]
         } else {
             // The strongest first, so that a mistake is punished without a detour.
-            let mut moves = Vec::from_iter(self.referee.oracle.probe(position)?.moves());
-            moves.sort_by_key(|&(_, outcome)| std::cmp::Reverse(outcome));
+            let mut moves = Vec::from_iter(self.referee.oracle.probe(position)?.known_moves());
+            moves.sort_by_key(|&(_, known)| std::cmp::Reverse((known.value(), known.outcome())));
             moves.into_iter().map(|(cell, _)| cell).collect()
         };
         for cell in cells {

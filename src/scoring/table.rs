@@ -1,19 +1,15 @@
 //! Scores the moves, the predicted values and the policies in a user's table.
 
-use serde_json::json;
-
-use super::card::{CHANCE_OF_A_VALUE, Scorecard, Truth};
-use super::policy::{PolicyReport, Weights};
-use super::policy_table::{PolicyColumns, PolicyTally};
-use super::predictions::predicted;
+use super::policy_table::PolicyColumns;
+use super::table_report::TableReport;
+use super::tallies::{Chosen, Groups, Tallies};
 use super::verdicts::{Kinds, Verdicts};
-use crate::datasets::label::guarded_in_words;
 use crate::game::{Choice, Position};
-use crate::oracle::{Oracle, PartialAnswer};
+use crate::oracle::{Detail, Oracle, PartialAnswer};
 use crate::support::error::Result;
 use crate::support::tasks;
-use crate::tables::reading::{MoveColumn, PositionTable, Reading, Record, Reject, Rejects};
-use crate::tables::writing::{EncodedRows, Output, TableWriter, append_names};
+use crate::tables::reading::{MoveColumn, PositionTable, Reading, Record, Reject};
+use crate::tables::writing::{EncodedRows, Output, TableWriter};
 
 /// The columns of a table that hold an agent's answers.
 #[derive(Debug)]
@@ -26,52 +22,8 @@ pub struct AnswerColumns<'a> {
 
 type Agent<'a> = &'a mut dyn FnMut(Position) -> Result<usize>;
 
-/// The rows so far.
-struct Tallies {
-    moves: Scorecard,
-    values: Scorecard,
-    policy: PolicyTally,
-}
-
 /// A row, its position's answer if it has one, and the verdicts on it.
 type Judged<'a> = (&'a (Record, Reading), Option<&'a PartialAnswer>, Verdicts);
-
-/// How good the answers in a table are.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct TableReport {
-    /// Its moves, if it has any.
-    pub moves: Option<Scorecard>,
-    /// Its predicted values, if it has any.
-    pub values: Option<Scorecard>,
-    /// Its policies, if it has any.
-    pub policy: Option<PolicyReport>,
-    /// The rows that were not scored.
-    pub rejects: Rejects,
-    /// The fields that got a `'` before them in a CSV file of verdicts.
-    pub guarded: u64,
-}
-
-impl TableReport {
-    /// A sentence on each kind of row that was not scored, and one on any fields that were guarded.
-    pub fn sentences(&self) -> impl Iterator<Item = String> {
-        let rejects = self.rejects.sentences().map(|rows| format!("Not scored: {rows}"));
-        rejects.chain(guarded_in_words(self.guarded))
-    }
-
-    /// The object that `kinrow score --json` prints.
-    pub fn to_json(&self) -> serde_json::Value {
-        let [moves, values] =
-            [&self.moves, &self.values].map(|card| card.as_ref().map(Scorecard::to_json));
-        json!({
-            "moves": moves,
-            "values": values,
-            "policy": self.policy.as_ref().map(PolicyReport::to_json),
-            "skipped": self.rejects.total(),
-            "unknown": self.rejects.count(Reject::Unknown),
-        })
-    }
-}
 
 impl PositionTable {
     /// Asks `agent` for a cell in each unfinished position, always on the calling thread, and scores
@@ -125,16 +77,16 @@ impl AnswerColumns<'_> {
         oracle: &Oracle,
         output: Output,
     ) -> Result<TableReport> {
-        let schema = &self.table.schema;
         let kinds = Kinds {
             moves: self.moves.is_some() || agent.is_some(),
+            prose: self.moves.is_some_and(|moves| moves.has_prose),
             values: self.values.is_some(),
             policy: self.policy.is_some(),
         };
         let mut columns = output.shaped(kinds.columns())?;
-        append_names(&mut columns, &schema.header.names, schema.width);
+        let carried = self.table.append_columns(&mut columns, output.format())?;
         let _for_writing = output.hold_memory(columns.len(), 0, oracle)?;
-        let mut file = TableWriter::new(&columns, output)?;
+        let mut file = TableWriter::carrying(&columns, carried, output)?;
         let report = self.judge_all(agent, oracle, |batch| {
             let mut rows = EncodedRows::new(file.format(), &columns);
             for (row @ (record, reading), answer, verdicts) in batch {
@@ -154,27 +106,28 @@ impl AnswerColumns<'_> {
         mut take: impl FnMut(&[Judged]) -> Result<()>,
     ) -> Result<TableReport> {
         let _for_reading = self.table.announce_to(oracle)?;
-        let mut for_policies = oracle.hold(0, "the policies")?;
-        let has_moves = self.moves.is_some() || agent.is_some();
+        let mut for_tallies = oracle.hold(0, "the policies")?;
         let mut choose = |(record, reading): &(Record, Reading)| match (reading, &mut agent) {
-            (&Reading::Reachable { position, .. }, None) => {
-                Ok(self.moves.map(|it| it.choice(&it.take(record), position)))
-            }
-            (&Reading::Reachable { position, .. }, Some(agent))
-                if position.final_outcome().is_none() =>
-            {
+            (&Reading::Reachable { position, .. }, None) => Ok(self.moves.map(|column| {
+                let taken = column.take(record);
+                Chosen { choice: column.choice(&taken, position), taken: Some(taken) }
+            })),
+            (&Reading::Reachable { position, .. }, Some(agent)) => {
                 oracle.progress.step(0)?;
-                agent(position).map(|cell| {
-                    Some(position.play(cell).map_or(Choice::Illegal, |_| Choice::Legal(cell)))
-                })
+                let cell =
+                    position.final_outcome().is_none().then(|| agent(position)).transpose()?;
+                let choice = cell
+                    .filter(|&cell| position.play(cell).is_ok())
+                    .map_or(Choice::Illegal, Choice::Legal);
+                Ok(Some(Chosen { choice, taken: None }))
             }
             _ => Ok(None),
         };
-        let solve = |((record, reading), choice): (&(Record, Reading), &Option<Choice>)| {
-            let (line, cell) = (Some(record.line), choice.and_then(Choice::cell));
+        let solve = |((record, reading), chosen): (&(Record, Reading), &Option<Chosen>)| {
+            let (line, cell) = (Some(record.line), chosen.as_ref().and_then(|it| it.choice.cell()));
             let answer = match *reading {
                 Reading::Reachable { position, .. } if self.policy.is_some() => {
-                    Some(oracle.probe_row(position, line, crate::oracle::Detail::Distances)?)
+                    Some(oracle.probe_row(position, line, Detail::Distances)?)
                 }
                 Reading::Reachable { position, .. } => {
                     Some(oracle.probe_move(position, cell, line)?)
@@ -183,94 +136,26 @@ impl AnswerColumns<'_> {
             };
             oracle.progress.step(1).map(|()| answer)
         };
-        let mut tallies = Tallies {
-            moves: Scorecard::of_moves(),
-            values: Scorecard::default(),
-            policy: PolicyTally::default(),
-        };
-        let rejects = self.table.for_each_batch("scoring", oracle.progress, |batch, rejects| {
+        let (mut tallies, mut groups) = (Tallies::new(), Groups::by(self.table.group_column()?));
+        self.table.for_each_batch("scoring", oracle.progress, |batch, _| {
             // An agent has the machine to itself.
             let choices = batch.iter().map(&mut choose).collect::<Result<Vec<_>>>()?;
             let answers = tasks::try_map(batch.iter().zip(&choices), solve)?;
             let mut judged = Vec::with_capacity(batch.len());
-            for ((row @ (record, reading), choice), answer) in
-                batch.iter().zip(choices).zip(&answers)
-            {
-                let verdicts = match (reading, answer) {
-                    (&Reading::Reachable { swapped, .. }, Some(answer)) => {
-                        let is_asked = has_moves || self.policy.is_some();
-                        if is_asked && answer.position().final_outcome().is_some() {
-                            rejects.add(Reject::Finished, record.line, "there is no move to make");
-                        }
-                        self.judge((record, choice), answer, swapped, &mut tallies, rejects)
-                    }
-                    (Reading::Unreachable(..), _) => Verdicts::all("unreachable"),
-                    _ => Verdicts::all("invalid"),
-                };
-                judged.push((row, answer.as_ref(), verdicts));
+            for ((row, chosen), answer) in batch.iter().zip(&choices).zip(&answers) {
+                let (chosen, answer) = (chosen.as_ref(), answer.as_ref());
+                judged.push((row, answer, tallies.add(self, row, chosen, answer)));
+                groups.add(self, row, chosen, answer)?;
             }
-            for_policies.grow_to(tallies.policy.bytes(), "this table of policies")?;
+            for_tallies.grow_to(tallies.bytes() + groups.bytes(), "keeping these answers")?;
             take(&judged)
         })?;
-        let cards = [tallies.moves, tallies.values].map(|card| {
-            Some(card).filter(|card| {
-                card.all.answers + card.forced_wins.map_or(0, |wins| wins.positions) > 0
-            })
-        });
-        match (cards, tallies.policy.report(oracle)?) {
-            ([None, None], None) if rejects.count(Reject::Unknown) == 0 => {
-                Err(self.table.no_answers(&rejects))
-            }
-            ([moves, values], policy) => {
-                Ok(TableReport { moves, values, policy, rejects, guarded: 0 })
-            }
+        let report = groups.add_to(tallies.report(oracle)?, oracle)?;
+        let has_answers =
+            report.moves.is_some() || report.values.is_some() || report.policy.is_some();
+        match has_answers || report.rejects.count(Reject::Unknown) > 0 {
+            true => Ok(report),
+            false => Err(self.table.no_answers(&report.rejects)),
         }
-    }
-
-    fn judge(
-        &self,
-        (record, choice): (&Record, Option<Choice>),
-        answer: &PartialAnswer,
-        swapped: bool,
-        Tallies { moves, values, policy }: &mut Tallies,
-        rejects: &mut Rejects,
-    ) -> Verdicts {
-        let (position, line) = (answer.position(), record.line);
-        let Some(truth) = Truth::of(answer, swapped, Some(line)) else {
-            rejects.add_unknown(line);
-            return Verdicts::all("unknown");
-        };
-        let mut verdicts = Verdicts::all("finished");
-        if let Some(field) = self.values.map(|column| record.field(column)) {
-            let mover = if swapped { position.to_move().opponent() } else { position.to_move() };
-            verdicts.of_value = match predicted(field, mover, self.table.hints.values_for_x) {
-                Some(value) => values.add_value(&truth, value),
-                None => values.add_unreadable(&truth, CHANCE_OF_A_VALUE, field),
-            };
-        }
-        if position.final_outcome().is_some() {
-            return verdicts;
-        }
-        if let Some(choice) = choice {
-            verdicts.of_move = match choice {
-                Choice::Legal(cell) => moves.add_move(&truth, *verdicts.cell.insert(cell)),
-                Choice::Illegal => moves.add_move(&truth, usize::MAX),
-                Choice::Unreadable => {
-                    let text = self.moves.map(|column| column.text(record)).unwrap_or_default();
-                    moves.add_unreadable(&truth, truth.chance_of_a_move(), &text)
-                }
-            };
-            if verdicts.of_move == "unknown" {
-                rejects.add_unknown(line);
-            }
-        }
-        if let Some(columns) = &self.policy {
-            let read = columns.read(record, position).ok();
-            let is_readable = read.is_some();
-            verdicts.weights = policy.add(read, answer);
-            verdicts.of_policy =
-                verdicts.weights.filter(|_| is_readable).map_or("unreadable", Weights::verdict);
-        }
-        verdicts
     }
 }

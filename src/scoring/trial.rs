@@ -7,7 +7,7 @@ use super::report::{AgentReport, Results, SideReport, Verdict};
 use crate::datasets::Play;
 use crate::datasets::{mix, random_for};
 use crate::game::{Balanced, Player, Position, Value};
-use crate::oracle::Oracle;
+use crate::oracle::{Detail, Oracle};
 use crate::support::error::{Error, Result};
 use crate::support::tasks;
 
@@ -117,9 +117,14 @@ impl Trial {
             let estimate = (!is_exact).then_some(Estimate { games: self.games, random });
             let chances = Matches::new(side, estimate, oracle).play(|positions| {
                 let policies = policies_from(&policy(positions)?, positions)?;
-                let weigh = |(policy, &position)| Ok(Weights::of(policy, &oracle.probe(position)?));
+                let weigh = |(policy, &position)| {
+                    Ok(Weights::of(policy, &oracle.probe_row(position, None, Detail::Values)?))
+                };
                 let weights = tasks::try_map(policies.iter().zip(positions), weigh)?;
-                weights.into_iter().for_each(|weights| report.add(positions[0].ply(), weights));
+                positions
+                    .iter()
+                    .zip(weights)
+                    .for_each(|(&position, weights)| report.add(position, weights));
                 Ok(Some(policies))
             })?;
             report.chances[side as usize] = chances;

@@ -11,6 +11,8 @@ use crate::tables::writing::{Column, EncodedRows};
 #[derive(Clone, Copy)]
 pub(super) struct Kinds {
     pub moves: bool,
+    /// Whether any were taken from among other words.
+    pub prose: bool,
     pub values: bool,
     pub policy: bool,
 }
@@ -19,6 +21,8 @@ pub(super) struct Kinds {
 pub(super) struct Verdicts {
     pub of_move: &'static str,
     pub cell: Option<usize>,
+    /// The form of the move, and the text that was taken.
+    pub read_as: Option<(&'static str, String)>,
     pub of_value: &'static str,
     pub of_policy: &'static str,
     pub weights: Option<Weights>,
@@ -27,19 +31,27 @@ pub(super) struct Verdicts {
 impl Verdicts {
     /// For a row that is not scored, or not yet.
     pub fn all(reason: &'static str) -> Self {
-        Self { of_move: reason, cell: None, of_value: reason, of_policy: reason, weights: None }
+        Self {
+            of_move: reason,
+            cell: None,
+            read_as: None,
+            of_value: reason,
+            of_policy: reason,
+            weights: None,
+        }
     }
 }
 
 impl Kinds {
     /// The columns before the answers'.
-    const OF_POSITION: &str = "+line,position,to_move,status,value,#distance,#best_moves[]";
+    const OF_POSITION: &str = "+line,position,to_move,status,=value,#distance,#best_moves[]";
 
     /// The verdict on the first kind that the table has is called plain `verdict`.
     pub fn columns(self) -> Vec<Column> {
         let names = [
             (true, Self::OF_POSITION),
-            (self.moves, "verdict,#played,played_value,#played_distance"),
+            (self.moves, "verdict,#played,=played_value,#played_distance"),
+            (self.prose, "read_as,taken_text"),
             (self.values, if self.moves { "value_verdict" } else { "verdict" }),
             (self.policy, if self.moves || self.values { "policy_verdict" } else { "verdict" }),
             (self.policy, "%policy_share"),
@@ -71,6 +83,11 @@ impl Kinds {
                 Some(known) => rows.outcome(known),
                 None => (0..2).for_each(|_| rows.missing()),
             }
+        }
+        if self.prose {
+            let (form, text) = verdicts.read_as.clone().unwrap_or_default();
+            rows.foreign(form);
+            rows.foreign(&text);
         }
         if self.values {
             rows.word(verdicts.of_value);

@@ -76,7 +76,7 @@ fn each_file_gives_its_expected_boards() {
 fn both_files_of_perfect_moves_score_in_full() {
     for args in ["column-moves.csv --game connect4", "row-col-moves.json"] {
         let report = of_file(&format!("score {args}")).ok();
-        assert!(report.starts_with("36 of 36 moves are optimal"), "{report}");
+        assert!(report.contains("36 of 36 moves are optimal"), "{report}");
     }
 }
 
@@ -364,5 +364,5 @@ fn a_board_that_begins_with_a_blocked_cell_is_no_comment() {
     let answer = |row: &Row| format!("{},{}\n", row["position"], &row["best_moves"][..1]);
     let answers = String::from_iter(rows(&exported).iter().map(answer));
     let report = run("score - --game g.json", &answers).ok();
-    assert!(report.starts_with(&format!("{0} of {0} moves", boards.len())), "{report}");
+    assert!(report.contains(&format!("{0} of {0} moves", boards.len())), "{report}");
 }

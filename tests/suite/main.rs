@@ -1,6 +1,7 @@
 //! The tests that use kinrow from outside: as a library and as a command.
 
 mod agents;
+mod audits;
 mod blocks;
 mod book_bytes;
 mod book_faults;

@@ -149,7 +149,7 @@ fn the_notation_of_a_table_is_inferred() {
     for (name, header, spell) in cases {
         let table = perfect_table(name, header, spell);
         let ran = kinrow_with_input(".", &format!("score - --game {name}"), table);
-        assert!(ran.out.starts_with("300 of 300 moves"), "{}: {ran:?}", spell([0, 1]));
+        assert!(ran.out.contains("300 of 300 moves"), "{}: {ran:?}", spell([0, 1]));
     }
 }
 
