@@ -19,8 +19,8 @@
 //! ```
 //!
 //! All features are on by default: `cli` is the `kinrow` command, which a library does not need,
-//! `charts` draws reports and figures, `parquet` reads and writes that format, `excel` and `numpy`
-//! read theirs, and `encodings` reads text that is not Unicode.
+//! `charts` draws reports and figures, `parquet` and `numpy` read and write those formats, `excel`
+//! reads its own, and `encodings` reads text that is not Unicode.
 
 // Layers, from the bottom up. Each uses only those that come before it.
 
@@ -54,11 +54,12 @@ pub mod queries;
 
 mod tables;
 
-mod compare;
 pub mod datasets;
 mod pg;
 mod scoring;
 mod standings;
+
+mod compare;
 
 // These two use the public API alone, and `tests/public_api.rs` holds them to that.
 
@@ -68,12 +69,12 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod explorer;
 
-pub use compare::{Comparison, Measurement};
+pub use compare::{Comparison, Measurement, Protocol};
 pub use engines::sweep::Vectors;
 pub use game::{
     Description, Game, MoveStyle, Notation, Outcome, Player, Position, RowsFrom, Rules, Value,
 };
-pub use oracle::{Answer, Book, Coverage, Oracle, PartialAnswer, Verified};
+pub use oracle::{Answer, Answers, Book, Coverage, Oracle, PartialAnswer, Verified};
 pub use pg::PgProblem;
 pub use proof::{ProofFile, Proved, is_proof, verify_proof, verify_proof_within};
 pub use results::{Analysis, Overview};

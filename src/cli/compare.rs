@@ -8,11 +8,13 @@ use std::time::Duration;
 use anyhow::anyhow;
 
 use super::apart::keep_apart;
-use super::args::{MemoryLimit, StrategyName, Threads};
+use super::args::{MemoryLimit, StrategyName, Threads, one_of};
 use super::terminal::{Bar, note};
 use super::{WrongCall, input, show};
 use crate::units::{Bytes, Seconds, grouped};
-use crate::{Comparison, ComparisonFiles, Error, Game, Limits, Measurement, Position, Solver};
+use crate::{
+    Comparison, ComparisonFiles, Error, Game, Limits, Measurement, Position, Protocol, Solver,
+};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -24,9 +26,16 @@ pub(super) struct Args {
     /// The game, such as 3x3 or 4x4k4
     #[arg(value_parser = Game::named_or_read)]
     game: Game,
-    /// The strategies, parted by commas [default: all]
+    /// The strategies, parted by commas [default: all, or with --program just auto]
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = StrategyName)]
     strategies: Vec<String>,
+    /// A solver of your own, which reads a position a line and prints its result; may be repeated
+    #[arg(long, value_name = "[NAME=]COMMAND")]
+    program: Vec<String>,
+    /// How it is spoken to; `pons` is that of Pascal Pons's solver of Connect Four
+    #[arg(long, value_name = "NAME", default_value = "lines", requires = "program")]
+    #[arg(value_parser = one_of(Protocol::ALL, Protocol::name))]
+    protocol: Protocol,
     /// Solve every reachable position instead of the start
     #[arg(long, group = "which")]
     all: bool,
@@ -77,9 +86,17 @@ pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
     let comparison = args.of_chosen_positions()?.repeats(args.repeats.into());
     let comparison = comparison.limits(limits).position_timeout(position_timeout);
     let comparison = match &args.strategies[..] {
+        [] if !args.program.is_empty() => comparison.built_in("auto"),
         [] => Solver::NAMES.iter().fold(comparison, |all, name| all.built_in(name)),
         names => names.iter().fold(comparison, |all, name| all.built_in(name)),
     };
+    let comparison = args.program.iter().fold(comparison, |all, given| {
+        let is_a_name = |(name, _): &(&str, &str)| {
+            !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
+        };
+        let (name, command) = given.split_once('=').filter(is_a_name).unwrap_or((given, given));
+        all.program(name, command, args.protocol)
+    });
     let table =
         args.out.unwrap_or_else(|| format!("results/compare-{}.csv", args.game.file_name()).into());
     let files =

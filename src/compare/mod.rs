@@ -4,6 +4,7 @@
 mod files;
 mod measurement;
 mod positions;
+mod program;
 
 use std::fmt;
 use std::time::Duration;
@@ -11,6 +12,8 @@ use std::time::Duration;
 #[cfg(feature = "charts")]
 pub use files::ComparisonFiles;
 pub use measurement::Measurement;
+pub use program::Protocol;
+use program::SolverProgram;
 
 use crate::game::{Game, Position};
 use crate::strategies::{Limits, Solution, Solver};
@@ -20,7 +23,7 @@ use crate::support::progress::Progress;
 use crate::support::units::grouped;
 
 /// It is told the bytes that are left for tables.
-type MakeSolver<'a> = Box<dyn Fn(Game, u64) -> Result<Solver> + 'a>;
+type MakeSolver<'a> = Box<dyn Fn(Game, u64, &dyn Progress) -> Result<Solver> + 'a>;
 
 /// Sets up a comparison of strategies, which [`run`](Self::run) carries out.
 #[must_use]
@@ -77,14 +80,25 @@ impl<'a> Comparison<'a> {
     /// Adds a built-in strategy.
     pub fn built_in(mut self, name: &str) -> Self {
         let owned = name.to_owned();
-        let make = move |game, bytes| Solver::named_within(game, &owned, bytes);
+        let make = move |game, bytes, _: &dyn Progress| Solver::named_within(game, &owned, bytes);
         self.strategies.push((name.to_owned(), Box::new(make)));
         self
     }
 
     /// Adds any strategy. `make` is called afresh for each run.
     pub fn strategy(mut self, name: &str, make: impl Fn(Game) -> Result<Solver> + 'a) -> Self {
-        self.strategies.push((name.to_owned(), Box::new(move |game, _| make(game))));
+        self.strategies.push((name.to_owned(), Box::new(move |game, _, _| make(game))));
+        self
+    }
+
+    /// Adds a solver in another program, which is started afresh for each run. `command` is split
+    /// into words as a shell would, but no shell runs it.
+    pub fn program(mut self, name: &str, command: &str, protocol: Protocol) -> Self {
+        let command = command.to_owned();
+        let make = move |game, _, progress: &dyn Progress| {
+            Ok(Solver::new(game, SolverProgram::start(game, &command, protocol, progress)?))
+        };
+        self.strategies.push((name.to_owned(), Box::new(make)));
         self
     }
 
@@ -130,7 +144,7 @@ impl<'a> Comparison<'a> {
                     positions: self.positions.len(),
                     ..Measurement::default()
                 };
-                match make(self.game, self.memory.room() - kept)
+                match make(self.game, self.memory.room() - kept, self.progress)
                     .and_then(|solver| self.measure(solver, name, &mut run, &mut agreed))
                 {
                     Err(Error::TooLarge(why)) => run.refusal = Some(why),

@@ -120,3 +120,74 @@ fn the_name_of_a_game_is_neither_a_path_nor_a_formula_nor_markup() {
     }
     assert!(read(here.path().join("results/compare-_A1_____b_.svg")).contains("=A1/../&lt;b&gt;"));
 }
+
+/// Runs `compare` with a solver that is this shell script.
+fn with_program(script: &str, args: &str) -> crate::support::Ran {
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::write(folder.path().join("solver.sh"), script).unwrap();
+    let mut command = assert_cmd::Command::new(crate::support::KINROW);
+    command.current_dir(&folder).arg("compare").args(args.split(' '));
+    command.args(["--repeats", "1", "--program", "mine=sh solver.sh"]).output().unwrap().into()
+}
+
+#[test]
+fn another_program_is_timed_and_checked() {
+    // It asks kinrow about the moves, and so shows that they lead to the position.
+    let honest = format!(
+        r#"while read position moves; do
+             "{}" solve 3x3 "$moves" | sed -n "s|^$position .*: \(.*\)|\1 nodes 7|p"
+           done"#,
+        crate::support::KINROW
+    );
+    let table = with_program(&honest, "3x3 --ply 3 --sample 6").ok();
+    let row = table.lines().find(|line| line.contains("mine")).unwrap();
+    assert_eq!(
+        Vec::from_iter(row.split_whitespace().take(4)),
+        ["mine", "ok", "6", "42"],
+        "{table}"
+    );
+    assert!(table.contains("auto") && row.ends_with("distances"));
+
+    let saying = |reply| format!("while read line; do echo {reply}; done");
+    with_program(&saying("win"), "3x3").fails(1, "auto says draw in 9, but mine says win");
+    with_program(&saying("draw 8"), "3x3").fails(1, "mine says draw in 8");
+    with_program(&saying("hello"), "3x3").fails(1, "print only win, draw or loss");
+    with_program("exit 3", "3x3").fails(1, "instead of answering");
+    with_program(&saying("0"), "3x3 --protocol pons").fails(2, "is for Connect Four");
+}
+
+#[test]
+fn a_program_that_runs_out_of_time_is_started_again() {
+    // Its late and wrong answer would be taken for that to the next position.
+    let slow = "read first; echo draw; while read line; do sleep 1; echo loss 1; done";
+    let table = with_program(slow, "3x3 --ply 1 --sample 8 --position-timeout 0.2").ok();
+    assert!(
+        table.lines().any(|row| row.split_whitespace().take(3).eq(["mine", "timeout", "0"])),
+        "{table}"
+    );
+}
+
+#[test]
+fn scores_in_the_manner_of_pons_give_the_distances() {
+    // One more than the winner's stones to spare, from the ply on which kinrow says that the game ends.
+    let script = format!(
+        r#"while read moves; do
+             set -- $("{}" solve 4x5k4-gravity "$moves" | sed -n 's/.*to move: //p')
+             spare=$(( (22 - ${{#moves}} - $3) / 2 ))
+             case $1 in win) echo $moves $spare 5 ;; loss) echo -$spare ;; draw) echo $moves 0 ;; esac
+           done"#,
+        crate::support::KINROW
+    );
+    for ply in [7, 8] {
+        let table = with_program(
+            &script,
+            &format!("4x5k4-gravity --protocol pons --ply {ply} --sample 25"),
+        )
+        .ok();
+        assert!(
+            table.lines().any(|row| row.contains("mine")
+                && row.contains("ok")
+                && row.ends_with("distances"))
+        );
+    }
+}

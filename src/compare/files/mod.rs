@@ -16,6 +16,7 @@ use crate::strategies::{Known, Solution};
 use crate::support::error::{Error, IoContext, Result};
 use crate::support::setting::Setting;
 use crate::support::svg;
+use crate::support::text::is_formula;
 use crate::support::whole_file::{WholeFile, folder_of};
 
 const COLUMNS: [&str; 12] = [
@@ -106,7 +107,7 @@ fn to_csv(comparison: &Comparison, measurements: &[Measurement]) -> io::Result<V
     for row in measurements {
         table.serialize((
             comparison.game.file_name(),
-            &row.strategy,
+            as_text(&row.strategy),
             row.status(),
             row.positions,
             row.solved,
@@ -141,7 +142,7 @@ fn write_rows(
             };
             table.serialize((
                 &game,
-                &run.strategy,
+                as_text(&run.strategy),
                 position.to_string(),
                 status,
                 known.value_name(),
@@ -154,6 +155,11 @@ fn write_rows(
         }
     }
     table.flush()
+}
+
+/// A strategy's name may be the user's too.
+fn as_text(name: &str) -> String {
+    format!("{}{name}", if is_formula(name) { "'" } else { "" })
 }
 
 /// One name for a file, which need not exist yet.
