@@ -17,7 +17,17 @@ from kinrow._boards import (
     transform,
     transform_moves,
 )
-from kinrow._book import ILLEGAL, Answer, Book, MoveOutcomes, Outcome, Outcomes, PartialAnswer
+from kinrow._book import (
+    ILLEGAL,
+    UNKNOWN,
+    Answer,
+    Book,
+    MoveOutcomes,
+    Outcome,
+    Outcomes,
+    PartialAnswer,
+)
+from kinrow._compare import compare
 from kinrow._files import Labelled, Written, export, label
 from kinrow._games import Game
 from kinrow._kinrow import VERSION as __version__
@@ -29,6 +39,7 @@ from kinrow._search import Solution, search
 
 __all__ = [
     "ILLEGAL",
+    "UNKNOWN",
     "Analysis",
     "Answer",
     "Batch",
@@ -47,6 +58,7 @@ __all__ = [
     "Written",
     "__version__",
     "analyze",
+    "compare",
     "count",
     "export",
     "history",

@@ -82,15 +82,22 @@ def table_hints(
 
 
 class Effort(NamedTuple):
-    """What the answers may take."""
+    """What the answers may take, and need to have."""
 
     timeout: float | None
     threads: int | None
     memory: int | None
+    value_only: bool
 
     @classmethod
-    def of(cls, timeout: float | None, threads: int | None, memory: int | str | None) -> "Effort":
-        return cls(seconds(timeout), thread_count(threads), size_in_bytes(memory))
+    def of(
+        cls,
+        timeout: float | None,
+        threads: int | None,
+        memory: int | str | None,
+        value_only: bool = False,
+    ) -> "Effort":
+        return cls(seconds(timeout), thread_count(threads), size_in_bytes(memory), bool(value_only))
 
 
 def choice(size: int | None, given: Mapping[str, Any]) -> dict[str, object]:
@@ -111,4 +118,7 @@ def choice(size: int | None, given: Mapping[str, Any]) -> dict[str, object]:
         "zugzwangs": bool(given["zugzwangs"]),
         "statuses": names("status"),
         "tactics": names("tactic"),
+        "from_play": bool(given.get("from_play")),
+        "x_plays": given.get("x_plays"),
+        "o_plays": given.get("o_plays"),
     }

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kinrow import _kinrow
-from kinrow._games import GameLike
+from kinrow._games import Game, GameLike
 
 
 def shape_of(game: GameLike) -> tuple[int, ...]:
@@ -33,6 +33,16 @@ def as_boards(game: GameLike, boards: ArrayLike) -> NDArray[np.int8]:
     if given.dtype != np.int8 and not np.isin(given, (-1, 0, 1)).all():
         raise ValueError("cells must be 1 for X, -1 for O or 0; to_array() converts positions")
     return np.ascontiguousarray(given, dtype=np.int8)
+
+
+def from_movers_side(game: GameLike, boards: NDArray[np.int8]) -> NDArray[np.int8]:
+    """From 1 for the mover's stones and -1 for the opponent's, to 1 for X's and -1 for O's."""
+    facts = _kinrow.describe(game)
+    first = {"x": 1, "o": -1}[facts.first]
+    # The first player is to move if it leads by just what the set-up gave it.
+    lead = first * (facts.start.count("x") - facts.start.count("o"))
+    signs = np.where(boards.sum(axis=-1, keepdims=True) == lead, first, -first)
+    return boards * signs.astype(np.int8)
 
 
 def to_array(game: GameLike, positions: str | Iterable[str]) -> NDArray[np.int8]:
@@ -71,7 +81,7 @@ def planes(game: GameLike, boards: ArrayLike) -> NDArray[np.float32]:
 
 def symmetries(game: GameLike) -> NDArray[np.intp]:
     """A row for each symmetry, with the cell to which it takes each cell. Row 0 is the identity."""
-    return np.array(_kinrow.symmetries(game), dtype=np.intp)
+    return Game.of(game).symmetries()
 
 
 def transform(game: GameLike, array: ArrayLike, symmetry: int) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Looking positions up, one at a time or in arrays."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike, fspath, sep
@@ -11,11 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from kinrow import _kinrow
 from kinrow._arguments import Effort
-from kinrow._boards import as_boards
+from kinrow._boards import as_boards, from_movers_side
 from kinrow._games import Game, GameLike
 
 ILLEGAL = -2
 """The value of an illegal move in arrays, where a win is 1, a draw 0 and a loss -1."""
+
+UNKNOWN = -3
+"""The value in arrays of what was not solved in time, and of a board that is no position."""
+
+NO_POSITION = -4
+"""How the native half marks such a board."""
 
 Value = Literal["win", "draw", "loss"]
 
@@ -61,20 +68,32 @@ class PartialAnswer:
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """An entry for each board, for the side to move. Beyond 64 cells, distances are int16."""
+    """An entry for each board, for the side to move.
+
+    `known` says whether its value was found, and `valid` whether it is a position at all. A
+    distance that was not found is -1. Beyond 64 cells, distances are int16.
+    """
 
     value: NDArray[np.int8]
     distance: NDArray[np.int8]
+    known: NDArray[np.bool_]
+    valid: NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
 class MoveOutcomes(Outcomes):
-    """Also an entry for each cell of each board. An illegal move has `ILLEGAL` and distance 0."""
+    """Also an entry for each cell of each board. An illegal move has `ILLEGAL` and distance 0.
+
+    `moves_known` has the legal moves whose value was found, and `optimal` those of them that keep
+    the board's. `actions` is `move_values`, but under gravity with an entry for each column.
+    """
 
     move_values: NDArray[np.int8]
     move_distances: NDArray[np.int8]
     legal: NDArray[np.bool_]
     optimal: NDArray[np.bool_]
+    moves_known: NDArray[np.bool_]
+    actions: NDArray[np.int8]
 
 
 class Book:
@@ -145,33 +164,81 @@ class Book:
         return PartialAnswer(spelled, to_move, *own, known, bound)
 
     def probe_batch(
-        self, boards: ArrayLike, *, memory: int | str | None = None, threads: int | None = None
+        self,
+        boards: ArrayLike,
+        *,
+        for_mover: bool = False,
+        value_only: bool = False,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+        threads: int | None = None,
     ) -> Outcomes:
-        """Works in parallel, without the interpreter lock. An unreachable board is an error."""
-        cells = as_boards(self.game, boards)
-        arrays = self._native.answer_batch(
-            cells.reshape(-1), False, Effort.of(None, threads, memory)
-        )
-        return Outcomes(*(array.reshape(cells.shape[:-1]) for array in arrays))
+        """Works in parallel, without the interpreter lock. The `timeout` is for each board.
+
+        With `for_mover`, 1 is the side to move and -1 its opponent. A board that is no position is
+        marked, with a warning. If none is one, that is an error.
+        """
+        effort = Effort.of(timeout, threads, memory, value_only)
+        values, distances, valid = self._arrays(boards, False, for_mover, effort)
+        return Outcomes(values[..., 0], distances[..., 0], values[..., 0] != UNKNOWN, valid)
 
     def probe_moves(
-        self, boards: ArrayLike, *, memory: int | str | None = None, threads: int | None = None
+        self,
+        boards: ArrayLike,
+        *,
+        for_mover: bool = False,
+        value_only: bool = False,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+        threads: int | None = None,
     ) -> MoveOutcomes:
         """The arrays of `probe_batch`, and those of every move."""
-        cells = as_boards(self.game, boards)
-        arrays = self._native.answer_batch(
-            cells.reshape(-1), True, Effort.of(None, threads, memory)
-        )
-        values, distances = (a.reshape(*cells.shape[:-1], cells.shape[-1] + 1) for a in arrays)
+        effort = Effort.of(timeout, threads, memory, value_only)
+        values, distances, valid = self._arrays(boards, True, for_mover, effort)
         move_values = values[..., :-1].copy()
+        moves_known = move_values > ILLEGAL
         return MoveOutcomes(
             value=values[..., -1].copy(),
             distance=distances[..., -1].copy(),
+            known=values[..., -1] != UNKNOWN,
+            valid=valid,
             move_values=move_values,
             move_distances=distances[..., :-1].copy(),
             legal=move_values != ILLEGAL,
-            optimal=move_values == values[..., -1:],
+            optimal=moves_known & (move_values == values[..., -1:]),
+            moves_known=moves_known,
+            actions=by_action(self.game, move_values),
         )
+
+    def _arrays(
+        self, boards: ArrayLike, moves: bool, for_mover: bool, effort: Effort
+    ) -> tuple[NDArray[np.int8], NDArray[np.int8], NDArray[np.bool_]]:
+        """The last axis has any moves, and then the board itself."""
+        cells = as_boards(self.game, boards)
+        cells = from_movers_side(self.game, cells) if for_mover else cells
+        values, distances, fault = self._native.answer_batch(cells.reshape(-1), moves, effort)
+        shape = (*cells.shape[:-1], cells.shape[-1] + 1 if moves else 1)
+        values, distances = values.reshape(shape), distances.reshape(shape)
+        valid = values[..., -1] != NO_POSITION
+        if fault is not None:
+            hint = "" if for_mover else "; if 1 is the side to move, pass `for_mover=True`"
+            if not valid.any():
+                raise ValueError(fault + hint)
+            count = f"{np.size(valid) - valid.sum()} of {np.size(valid)} boards are not `valid`"
+            warnings.warn(f"{count}; the first is {fault}{hint}", stacklevel=3)
+            values[values == NO_POSITION] = UNKNOWN
+        return values, distances, valid
+
+
+def by_action(game: Game, move_values: NDArray[np.int8]) -> NDArray[np.int8]:
+    facts = _kinrow.describe(game)
+    if not facts.has_gravity:
+        return move_values
+    layers, _, columns = facts.sides
+    # All but one cell of a column at most are illegal, and add nothing.
+    above_illegal = (move_values - ILLEGAL).reshape(*move_values.shape[:-1], *facts.sides)
+    summed: NDArray[np.int8] = above_illegal.sum(axis=-2, dtype=np.int8) + ILLEGAL
+    return summed.reshape(*move_values.shape[:-1], layers * columns)
 
 
 Source = str | PathLike[str] | Book

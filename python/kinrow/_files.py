@@ -1,5 +1,6 @@
 """Data sets as files: kinrow's own, and labels for those of others."""
 
+import io
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,24 +22,29 @@ from kinrow._arguments import (
     table_hints,
 )
 from kinrow._book import Book, Source, book_of, is_own_game
+from kinrow._frames import Frame, as_parquet, library_of, with_labels
 
 Out = str | os.PathLike[str] | BinaryIO
 """A path, or a binary file such as `io.BytesIO`."""
 
 FILTERS = {"ply", "value", "distance", "best_moves", "zugzwangs", "status", "tactic", "balance"}
-EXTRAS = {"tags", "history", "cells", "moves"}
+EXTRAS = {"tags", "history", "cells", "moves", "actions"}
+PROMPTS = {"prompts", "template"}
 CLASHES = {
-    "games": FILTERS | EXTRAS | {"canonical", "edges", "strategy"},
-    "edges": EXTRAS | {"split", "strategy"},
-    "strategy": FILTERS | EXTRAS | {"split", "sample"},
+    "games": FILTERS | EXTRAS | PROMPTS | {"canonical", "edges", "strategy", "from_play"},
+    "edges": EXTRAS | PROMPTS | {"split", "strategy"},
+    "strategy": FILTERS | EXTRAS | PROMPTS | {"split", "sample"},
 }
 NEEDS = {
-    "balance": "sample",
-    "x_plays": "games",
-    "o_plays": "games",
-    "split_seed": "split",
-    "smallest": "strategy",
+    "balance": ["sample", "size"],
+    "from_play": ["sample", "size"],
+    "x_plays": ["games", "from_play"],
+    "o_plays": ["games", "from_play"],
+    "split_seed": ["split"],
+    "smallest": ["strategy"],
 }
+NEEDLESS = {"out", "threads", "memory"}
+"""They change no byte of a file."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ def export(
     source: Source,
     out: Out,
     *,
-    format: Literal["csv", "jsonl", "parquet", "dot"] | None = None,
+    format: Literal["csv", "jsonl", "parquet", "npz", "dot"] | None = None,
     canonical: bool = False,
     ply: Numbers | None = None,
     value: Names | None = None,
@@ -74,8 +80,10 @@ def export(
     status: Names | None = None,
     tactic: Names | None = None,
     sample: int | None = None,
+    from_play: bool = False,
     balance: Balance | None = None,
     moves: bool = False,
+    actions: bool = False,
     cells: bool = False,
     tags: bool = False,
     history: bool = False,
@@ -83,41 +91,37 @@ def export(
     split: Sequence[float] | None = None,
     seed: int = 0,
     split_seed: int | None = None,
+    prompts: bool = False,
+    template: str | None = None,
     games: bool = False,
     x_plays: str | None = None,
     o_plays: str | None = None,
     edges: bool = False,
     strategy: Literal["x", "o"] | None = None,
     smallest: bool = False,
+    value_only: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
 ) -> Written:
-    """Writes what `kinrow export` writes with the flags of these names."""
-    check_together(locals())
-    chosen = choice(None if sample is None else natural("sample", sample), locals())
-    rows: dict[str, object] = dict(games=games, x_plays=x_plays, o_plays=o_plays, edges=edges)
-    rows |= dict(strategy=strategy, smallest=smallest)
-    extras = extra_columns(
-        split,
-        seed_of(seed, split_seed),
-        moves=moves,
-        cells=cells,
-        tags=tags,
-        history=history,
-        lists=lists,
-    )
-    book, effort = book_of(source), Effort.of(timeout, threads, memory)
+    """Writes what `kinrow export` writes with the flags of these names. `template` is a text."""
+    given = dict(locals())
+    check_together(given)
+    chosen = choice(None if sample is None else natural("sample", sample), given)
+    rows: dict[str, object] = dict(games=games, edges=edges, strategy=strategy, smallest=smallest)
+    rows |= dict(prompts=prompts, template=template)
+    extras = extra_columns("export", given)
+    book, effort = book_of(source), Effort.of(timeout, threads, memory, value_only)
     check_out(out, source, book)
     return Written(*_kinrow.export(book._native, (out, format), rows, chosen, extras, effort))
 
 
 def label(
-    table: str | os.PathLike[str] | IO[Any],
-    out: Out,
+    table: str | os.PathLike[str] | IO[Any] | Frame,
+    out: Out | None = None,
     source: Source | None = None,
     *,
-    format: Literal["csv", "jsonl", "parquet"] | None = None,
+    format: Literal["csv", "jsonl", "parquet", "npz"] | None = None,
     columns: int | str | Iterable[int | str] | None = None,
     board_pattern: str | None = None,
     marks: str | Iterable[int | str] | None = None,
@@ -128,6 +132,7 @@ def label(
     first_cell: Literal[0, 1] | None = None,
     rows_from: RowsFrom | None = None,
     moves: bool = False,
+    actions: bool = False,
     cells: bool = False,
     tags: bool = False,
     history: bool = False,
@@ -135,31 +140,47 @@ def label(
     split: Sequence[float] | None = None,
     seed: int = 0,
     split_seed: int | None = None,
+    value_only: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
-) -> Labelled:
-    """Writes what `kinrow label` writes, for a path or an open file. The game is 3x3 by default."""
-    check_together(locals())
+) -> Labelled | Frame:
+    """Writes what `kinrow label` writes, for a path, an open file or a data frame.
+
+    Without `out`, a frame of pandas or Polars or an Arrow table gives one of its kind, with its own
+    index and types. The game is 3x3 by default.
+    """
+    given = dict(locals())
+    check_together(given)
+    is_frame, in_memory = library_of(table) is not None, io.BytesIO()
+    if out is None and not is_frame:
+        raise TypeError("`out` is needed, unless `table` is a data frame")
+    if is_frame and source is None and isinstance(out, str) and names_a_game(out):
+        raise ValueError(f"`out` is the name of a game; pass `source={out!r}`")
     boards = table_hints(columns, board_pattern, marks, cell_order, to_move, every_position)
     hints = (boards, notation(move_style, first_cell, rows_from))
-    extras = extra_columns(
-        split,
-        seed_of(seed, split_seed),
-        moves=moves,
-        cells=cells,
-        tags=tags,
-        history=history,
-        lists=lists,
-    )
-    book, effort = None if source is None else book_of(source), Effort.of(timeout, threads, memory)
-    check_out(out, source, book, table)
-    native = None if book is None else book._native
+    book = None if source is None else book_of(source)
+    check_out(out or in_memory, source, book, table)
     counts, notes = _kinrow.label(
-        native, path_or_bytes(table), (out, format), hints, extras, effort
+        None if book is None else book._native,
+        path_or_bytes(table),
+        (in_memory, "parquet") if out is None else (out, format),
+        hints,
+        extra_columns("label", given),
+        Effort.of(timeout, threads, memory, value_only),
     )
     rows, invalid, unreachable, unknown = counts
+    if out is None:
+        return with_labels(table, in_memory.getvalue())
     return Labelled(rows, invalid, unreachable, unknown, tuple(notes))
+
+
+def names_a_game(text: str) -> bool:
+    try:
+        _kinrow.describe(text)
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def check_together(arguments: dict[str, object]) -> None:
@@ -168,15 +189,28 @@ def check_together(arguments: dict[str, object]) -> None:
     for name in sorted(given):
         if clashes := sorted(CLASHES.get(name, set()) & given):
             raise ValueError(f"`{name}` cannot be used with `{clashes[0]}`; drop one")
-        if NEEDS.get(name, name) not in given:
-            raise ValueError(f"`{name}` needs `{NEEDS[name]}`")
+        if given.isdisjoint(NEEDS.get(name, [name])):
+            needed = " or ".join(f"`{it}`" for it in NEEDS[name] if it in arguments)
+            raise ValueError(f"`{name}` needs {needed}")
 
 
-def extra_columns(
-    split: Sequence[float] | None, split_seed: int, **flags: bool
-) -> dict[str, object]:
-    shares = None if split is None else [float(share) for share in split]
-    return dict(flags, split=shares, split_seed=split_seed)
+def extra_columns(function: str, given: dict[str, Any]) -> dict[str, object]:
+    """By the arguments that the `function` was `given`."""
+
+    def spell(value: object) -> str:
+        plain = os.fspath(value) if isinstance(value, os.PathLike) else value
+        is_plain = isinstance(plain, str | int | float | list | tuple | range)
+        return repr(plain) if is_plain else f"<{type(value).__name__}>"
+
+    named = {name: it for name, it in given.items() if it is not None and it is not False}
+    arguments = [f"{name}={spell(it)}" for name, it in named.items() if name not in NEEDLESS]
+    return dict(
+        {name: bool(given[name]) for name in EXTRAS | {"lists"}},
+        split=None if given["split"] is None else [float(share) for share in given["split"]],
+        split_seed=seed_of(given["seed"], given["split_seed"]),
+        seed=natural("seed", given["seed"]),
+        call=f"kinrow.{function}({', '.join(arguments)})",
+    )
 
 
 def check_out(
@@ -196,7 +230,7 @@ def check_out(
 
 def identity(file: Out | IO[Any] | None) -> tuple[int, int] | None:
     """What all names of a file share with the file when open. None if it is on no disk."""
-    if file is None:
+    if file is None or library_of(file) is not None:
         return None
     try:
         found = os.stat(file if isinstance(file, str | os.PathLike) else file.fileno())
@@ -208,7 +242,11 @@ def identity(file: Out | IO[Any] | None) -> tuple[int, int] | None:
 def path_or_bytes(table: str | os.PathLike[str] | IO[Any]) -> str | os.PathLike[str] | bytes:
     if isinstance(table, str | os.PathLike):
         return table
+    if library_of(table) is not None:
+        return as_parquet(table)
     if not hasattr(table, "read"):
-        raise TypeError("`table` must be a path, or a file such as io.StringIO(frame.to_csv())")
+        raise TypeError(
+            "`table` must be a path, an open file, or a frame of pandas, Polars or Arrow"
+        )
     content: str | bytes = table.read()
     return content.encode() if isinstance(content, str) else content

@@ -27,9 +27,10 @@ class Book:
     def answer(
         self, position: str, effort: object
     ) -> tuple[str, Literal["x", "o"], _Known, list[tuple[int, _Known]], int | None]: ...
+    def choices(self, position: str, plays: str, luck: float, effort: object) -> list[int]: ...
     def answer_batch(
         self, cells: NDArray[np.int8], moves: bool, effort: object
-    ) -> list[NDArray[np.int8]]: ...
+    ) -> tuple[NDArray[np.int8], NDArray[np.int8], str | None]: ...
 
 class Facts:
     name: str
@@ -39,6 +40,12 @@ class Facts:
     cells: int
     start: str
     first: Literal["x", "o"]
+    has_gravity: bool
+    def state(
+        self, position: str
+    ) -> tuple[Literal["x", "o"], list[int], Literal["x", "o", "draw"] | None]: ...
+    def play(self, position: str, played: str) -> str: ...
+    def lines(self, player: str) -> list[list[int]]: ...
 
 class Solved:
     def tables(self) -> _Tables: ...
@@ -107,23 +114,27 @@ def label(
 def score(
     book: Book,
     agent: Callable[..., int | str],
-    history: bool,
     notation: _Options,
     trial: _Options,
     effort: object,
 ) -> dict[str, Any]: ...
 def score_policy(
     book: Book,
-    policy: Callable[[NDArray[np.int8]], NDArray[np.float64]],
+    policy: Callable[[NDArray[np.int8], list[list[int]]], NDArray[np.float64]],
     trial: _Options,
     effort: object,
 ) -> dict[str, Any]: ...
 def score_table(
     book: Book | None,
     table: bytes | str | PathLike[str],
-    rows: _Out | None,
+    files: tuple[_Out | None, str | PathLike[str] | None],
     hints: tuple[_Options, _Options, _Options],
     effort: object,
 ) -> tuple[dict[str, Any], list[str]]: ...
 def history(game: _Game, position: str) -> list[int]: ...
+def check_player(plays: str) -> None: ...
+def strategies() -> list[str]: ...
+def compare(
+    game: _Game, options: _Options, call: Callable[[int, str], tuple[str, int]]
+) -> list[tuple[Any, ...]]: ...
 def main(args: Sequence[str]) -> int: ...

@@ -22,8 +22,13 @@ from kinrow._arguments import (
 from kinrow._boards import shape_of
 from kinrow._book import Source, book_of
 from kinrow._files import Out, check_out, path_or_bytes
+from kinrow._frames import Frame
 
 Agent = Callable[[str], int | str] | Callable[[str, list[int]], int | str]
+Policy = (
+    Callable[[NDArray[np.int8]], ArrayLike]
+    | Callable[[NDArray[np.int8], list[list[int]]], ArrayLike]
+)
 
 
 def score(
@@ -37,6 +42,8 @@ def score(
     games: int = 100,
     seed: int = 0,
     max_positions: int = 1_000_000,
+    out: str | os.PathLike[str] | None = None,
+    value_only: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -44,25 +51,26 @@ def score(
     """What `kinrow score --agent --json` prints, for a function from a position to a move.
 
     With `history` the agent also gets the cells played so far. `timeout` is the seconds for which
-    kinrow may search a position. The agent has no limit.
+    kinrow may search a position. The agent has no limit. `out` names a page for the report.
     """
     return _kinrow.score(
         book_of(source)._native,
         agent,
-        bool(history),
         notation(move_style, first_cell, rows_from),
-        trial(games, seed, max_positions),
-        Effort.of(timeout, threads, memory),
+        trial(games, seed, max_positions, history, out),
+        Effort.of(timeout, threads, memory, value_only),
     )
 
 
 def score_policy(
-    policy: Callable[[NDArray[np.int8]], ArrayLike],
+    policy: Policy,
     source: Source = "3x3",
     *,
+    history: bool = False,
     games: int = 1000,
     seed: int = 0,
     max_positions: int = 20_000_000,
+    out: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -72,13 +80,16 @@ def score_policy(
     `policy` gets boards of shape (N, cells). For each it returns a probability for every cell or,
     under gravity, every column. The chances are exact in a game of at most `max_positions` boards,
     and otherwise come from `games` seeded games against each opponent.
+
+    With `history` it also gets, for each board, the cells of one game that leads there.
     """
     book = book_of(source)
     cells = math.prod(shape_of(book.game))
 
-    def flat(numbers: NDArray[np.int8]) -> NDArray[np.float64]:
+    def flat(numbers: NDArray[np.int8], histories: list[list[int]]) -> NDArray[np.float64]:
         boards = numbers.reshape(-1, cells)
-        weights = np.asarray(policy(boards), dtype=np.float64)
+        arguments: list[Any] = [boards, histories] if history else [boards]
+        weights = np.asarray(policy(*arguments), dtype=np.float64)
         if weights.ndim < 2 or len(weights) != len(boards):
             raise ValueError(
                 f"the policy gave the shape {weights.shape} for {len(boards)} board(s); "
@@ -86,16 +97,21 @@ def score_policy(
             )
         return weights.ravel()
 
-    options, effort = trial(games, seed, max_positions), Effort.of(timeout, threads, memory)
+    options, effort = (
+        trial(games, seed, max_positions, history, out),
+        Effort.of(timeout, threads, memory),
+    )
     return _kinrow.score_policy(book._native, flat, options, effort)
 
 
 def score_table(
-    table: str | os.PathLike[str] | IO[Any],
+    table: str | os.PathLike[str] | IO[Any] | Frame,
     source: Source | None = None,
     *,
     rows: Out | None = None,
     move: int | str | Iterable[int | str] | None = None,
+    move_pattern: str | None = None,
+    by: int | str | None = None,
     value: int | str | None = None,
     policy: int | str | Iterable[int | str] | None = None,
     values_for_x: bool = False,
@@ -110,6 +126,8 @@ def score_table(
     cell_order: CellOrder | None = None,
     to_move: str | None = None,
     every_position: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    value_only: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -118,11 +136,14 @@ def score_table(
     if values_for_x and values_for_mover:
         raise ValueError("`values_for_x` cannot be used with `values_for_mover`; drop one")
     book = None if source is None else book_of(source)
-    if rows is not None:
-        check_out(rows, source, book, table, keyword="rows")
+    for keyword, file in {"rows": rows, "out": out}.items():
+        if file is not None:
+            check_out(file, source, book, table, keyword)
     boards = table_hints(columns, board_pattern, marks, cell_order, to_move, every_position)
     answers = {
         "move_column": joined(move),
+        "move_pattern": move_pattern,
+        "group_column": joined(by),
         "value_column": joined(value),
         "policy_columns": joined(policy),
         "values_for_x": bool(values_for_x),
@@ -132,13 +153,17 @@ def score_table(
     report, notes = _kinrow.score_table(
         None if book is None else book._native,
         path_or_bytes(table),
-        rows,
+        (rows, out),
         (boards, answers, notation(move_style, first_cell, rows_from)),
-        Effort.of(timeout, threads, memory),
+        Effort.of(timeout, threads, memory, value_only),
     )
     return {**report, "notes": notes}
 
 
-def trial(games: int, seed: int, max_positions: int) -> dict[str, int]:
+def trial(
+    games: int, seed: int, max_positions: int, history: bool, out: str | os.PathLike[str] | None
+) -> dict[str, object]:
     numbers = {"games": games, "seed": seed, "max_positions": max_positions}
-    return {name: natural(name, number) for name, number in numbers.items()}
+    return dict(
+        {name: natural(name, it) for name, it in numbers.items()}, history=bool(history), out=out
+    )

@@ -3,7 +3,6 @@
 It needs `pip install 'kinrow[openspiel]'`.
 """
 
-import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
@@ -12,8 +11,7 @@ import pyspiel
 from numpy.typing import NDArray
 
 from kinrow import _scores
-from kinrow._arena import Arena, Options
-from kinrow._boards import history, to_position
+from kinrow._arena import Arena, Options, Player
 from kinrow._book import Source
 
 if TYPE_CHECKING:
@@ -51,21 +49,26 @@ def _state_after(game: pyspiel.Game, actions: Iterable[int]) -> pyspiel.State:
 class PerfectBot(pyspiel.Bot):  # type: ignore[misc]
     """Plays the quickest win, a draw, or the slowest loss, on either side.
 
-    With a `seed` it picks among equal actions at random, and otherwise the lowest.
+    With a `seed` it picks among equal actions at random, and otherwise the lowest. `plays` names
+    any other player, such as `depth:4` or `mistakes:0.1`, which always picks at random.
     """
 
     def __init__(
-        self, game: pyspiel.Game, *, seed: int | None = None, source: Source | None = None
+        self,
+        game: pyspiel.Game,
+        *,
+        plays: str = "fastest",
+        seed: int | None = None,
+        source: Source | None = None,
     ) -> None:
         super().__init__()
-        self._arena = _arena_of(game, source)
-        self._chance = None if seed is None else random.Random(seed)
+        self._player = Player(_arena_of(game, source), plays, seed)
 
     def restart_at(self, state: pyspiel.State) -> None:
         """It keeps nothing from one move to the next."""
 
     def step(self, state: pyspiel.State) -> int:
-        return self._arena.perfect_action("/".join(str(state).split()), self._chance)
+        return self._player.action("/".join(str(state).split()))
 
 
 def score(
@@ -104,14 +107,13 @@ def score_policy(
     It is asked about each position once, after one of the orders of moves that lead there.
     """
     arena = _arena_of(game, source)
-    name = arena.book.game
 
-    def weigh(boards: NDArray[np.int8]) -> NDArray[np.float64]:
+    def weigh(boards: NDArray[np.int8], histories: list[list[int]]) -> NDArray[np.float64]:
         weights = np.zeros((len(boards), arena.actions))
-        for row, board in zip(weights, boards, strict=True):
-            state = _state_after(game, map(arena.action, history(name, to_position(name, board))))
+        for row, cells in zip(weights, histories, strict=True):
+            state = _state_after(game, map(arena.action, cells))
             for action, probability in policy.action_probabilities(state).items():
                 row[action] = probability
         return weights
 
-    return _scores.score_policy(weigh, arena.book, **options)
+    return _scores.score_policy(weigh, arena.book, history=True, **options)

@@ -3,7 +3,6 @@
 It needs `pip install 'kinrow[pettingzoo]'`.
 """
 
-import random
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kinrow import _scores
-from kinrow._arena import Arena, Options
+from kinrow._arena import Arena, Options, Player
 from kinrow._boards import planes, to_position
 from kinrow._book import Source
 
@@ -36,12 +35,20 @@ def _arena_of(env: Env, source: Source | None) -> Arena:
 class PerfectPlayer:
     """Answers an observation with the quickest win, a draw, or the slowest loss, on either side.
 
-    With a `seed` it picks among equal actions at random, and otherwise the lowest.
+    With a `seed` it picks among equal actions at random, and otherwise the lowest. `plays` names
+    any other player, such as `depth:4` or `mistakes:0.1`, which always picks at random.
     """
 
-    def __init__(self, env: Env, *, seed: int | None = None, source: Source | None = None) -> None:
+    def __init__(
+        self,
+        env: Env,
+        *,
+        plays: str = "fastest",
+        seed: int | None = None,
+        source: Source | None = None,
+    ) -> None:
         self._arena = _arena_of(env, source)
-        self._chance = None if seed is None else random.Random(seed)
+        self._player = Player(self._arena, plays, seed)
 
     def __call__(self, observation: Mapping[str, ArrayLike]) -> int:
         seen, shape = np.asarray(observation["observation"], np.int8), (*self._arena.shape, 2)
@@ -52,7 +59,7 @@ class PerfectPlayer:
         # Plane 0 is the mover's, who is X if both have as many stones.
         own = seen[..., 0] - seen[..., 1]
         position = to_position(self._arena.book.game, own if own.sum() == 0 else -own)
-        return self._arena.perfect_action(position, self._chance)
+        return self._player.action(position)
 
 
 def score(

@@ -38,18 +38,24 @@ pub fn position_in(game: &GameLike, position: Option<&str>) -> Result<Position> 
     position.map_or(Ok(game.start()), |text| game.position(text))
 }
 
-/// What the answers may take.
+/// What the answers may take, and need to have.
 #[derive(Clone, Copy, FromPyObject)]
 pub struct Effort {
     timeout: Option<f64>,
     pub threads: Option<usize>,
     pub memory: Option<u64>,
+    value_only: bool,
 }
 
 impl Effort {
     pub fn oracle<'a>(self, book: &'a Book, progress: &'a dyn Progress) -> Oracle<'a> {
         let oracle = Oracle::new(book).timeout(duration(self.timeout)).followed_by(progress);
-        oracle.memory(self.memory)
+        oracle.memory(self.memory).value_only(self.value_only)
+    }
+
+    /// For arrays, which have no time limit unless one is given, even on a large board.
+    pub fn patient(self, game: Game) -> Self {
+        Self { timeout: self.timeout.or(game.is_large().then_some(f64::MAX)), ..self }
     }
 
     pub fn has_limits(self) -> bool {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::thread::available_parallelism;
 
-use kinrow::{Known, Outcome, Player, Position};
+use kinrow::datasets::Play;
+use kinrow::{Answers, Known, Player, Position, Value};
 use numpy::{Element, IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -16,8 +17,12 @@ use crate::waiting::{Signals, on_threads};
 /// The value of a move that is illegal, and so below a loss.
 pub const ILLEGAL: i8 = -2;
 
-/// Starting threads for a batch of at most this many would cost more than it saves.
-const FEW_BOARDS: usize = 1024;
+/// The value of what was not solved in time, and of a board that is no position.
+const UNKNOWN: i8 = -3;
+const NO_POSITION: i8 = -4;
+
+/// Starting threads would cost more than it saves: for so many boards, of so many cells, at most.
+const FEW_BOARDS: (usize, usize) = (1024, 25);
 
 /// Asking rayon would start its global pool.
 static CORES: LazyLock<usize> = LazyLock::new(|| available_parallelism().map_or(1, usize::from));
@@ -27,6 +32,9 @@ type KnownFields = (&'static str, Option<usize>);
 
 /// The position, the side to move, its outcome, that of each legal cell, and a bound on its distance.
 type AnswerFields = (String, &'static str, KnownFields, Vec<(usize, KnownFields)>, Option<usize>);
+
+/// Values, distances, and what is wrong with the first board that is no position.
+type Arrays<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>, Option<String>);
 
 /// 1 for X, -1 for O and 0 for an empty cell, board after board.
 pub fn cells_of(positions: &[Position]) -> Vec<i8> {
@@ -142,43 +150,62 @@ impl Book {
         Ok((position.to_string(), position.to_move().name(), fields(own), moves, own.bound()))
     }
 
-    /// Values and distances: one for each board or, with `moves`, one for each cell and then that.
+    /// The cells among which a player picks, if it draws the random number `luck`.
+    fn choices(
+        &self,
+        py: Python,
+        position: &str,
+        plays: &str,
+        luck: f64,
+        effort: Effort,
+    ) -> PyResult<Vec<usize>> {
+        let signals = Signals::new();
+        signals.explain(py.detach(|| {
+            let oracle = effort.oracle(self, &signals).only_searching().threads(*CORES);
+            plays.parse::<Play>()?.choices(self.game().position(position)?, &oracle, luck)
+        }))
+    }
+
+    /// An entry for each board or, with `moves`, one for each cell and then that.
     fn answer_batch<'py>(
         &self,
         py: Python<'py>,
         cells: PyReadonlyArray1<i8>,
         moves: bool,
         effort: Effort,
-    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
-        let cells = cells.as_slice()?;
-        let threads =
-            if cells.len() <= FEW_BOARDS * self.game().cells() { Some(1) } else { effort.threads };
-        match self.game().is_large() {
-            true => self.arrays(py, cells, moves, (threads, effort), |distance| distance as i16),
-            false => self.arrays(py, cells, moves, (threads, effort), |distance| distance as i8),
-        }
+    ) -> PyResult<Arrays<'py>> {
+        let (cells, game) = (cells.as_slice()?, self.game());
+        let are_few = cells.len() <= FEW_BOARDS.0 * game.cells() && game.cells() <= FEW_BOARDS.1;
+        let threads = if are_few { Some(1) } else { effort.threads };
+        let answers = on_threads(py, threads, |progress| {
+            effort.patient(game).oracle(self, progress).only_searching().probe_batch(cells, moves)
+        })?;
+        let width = if moves { game.cells() + 1 } else { 1 };
+        Ok(match game.is_large() {
+            true => arrays(py, answers, width, |distance| distance),
+            false => arrays(py, answers, width, |distance| distance as i8),
+        })
     }
 }
 
-impl Book {
-    fn arrays<'py, D: Element + Default + Send>(
-        &self,
-        py: Python<'py>,
-        cells: &[i8],
-        moves: bool,
-        (threads, effort): (Option<usize>, Effort),
-        distance: impl Fn(usize) -> D + Sync,
-    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
-        let numbers = |outcome: Outcome| (outcome.value().sign(), distance(outcome.distance()));
-        let (values, distances): (Vec<i8>, Vec<D>) = on_threads(py, threads, |progress| {
-            effort.oracle(self, progress).check_memory()?;
-            Ok(if moves {
-                let outcomes = self.probe_batch(cells, progress)?.into_iter();
-                outcomes.map(|outcome| outcome.map_or((ILLEGAL, D::default()), numbers)).unzip()
-            } else {
-                self.outcome_batch(cells, progress)?.into_iter().map(numbers).unzip()
-            })
-        })?;
-        Ok([values.into_pyarray(py).into_any(), distances.into_pyarray(py).into_any()])
-    }
+/// A distance that is not known is -1.
+fn arrays<D: Element + Send>(
+    py: Python<'_>,
+    answers: Answers,
+    width: usize,
+    narrowed: impl Fn(i16) -> D + Sync,
+) -> Arrays<'_> {
+    let (values, distances): (Vec<i8>, Vec<D>) = py.detach(|| {
+        let numbers = |(&known, place): (&Option<Known>, usize)| match known {
+            None if place + 1 < width => (ILLEGAL, narrowed(0)),
+            None => (NO_POSITION, narrowed(-1)),
+            Some(known) => (
+                known.value().map_or(UNKNOWN, Value::sign),
+                narrowed(known.distance().map_or(-1, |it| it as i16)),
+            ),
+        };
+        answers.results.iter().zip((0..width).cycle()).map(numbers).unzip()
+    });
+    let fault = answers.first_fault.map(|fault| fault.to_string());
+    (values.into_pyarray(py).into_any(), distances.into_pyarray(py).into_any(), fault)
 }

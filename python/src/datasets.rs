@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use kinrow::datasets::{
-    Balance, CellOrder, Export, Extras, Format, Hints, Output, Play, PositionTable, Reject, Sample,
-    Selection, Split, Status,
+    Balance, CellOrder, Export, Extras, Format, Hints, Origin, Output, Play, PositionTable, Prompt,
+    Reject, Sample, Selection, Split, Status,
 };
 use kinrow::queries::Tactic;
-use kinrow::{Error, Player, Progress, Result, Value};
+use kinrow::{Error, Game, Player, Progress, Result, Value};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -32,6 +32,9 @@ pub struct Choice {
     zugzwangs: bool,
     statuses: Vec<String>,
     tactics: Vec<String>,
+    from_play: bool,
+    x_plays: Option<String>,
+    o_plays: Option<String>,
 }
 
 impl Choice {
@@ -53,7 +56,14 @@ impl Choice {
     fn sample(&self, size: u64) -> Result<Sample> {
         let balance = |text: &String| one_of("balance", text, Balance::ALL, Balance::name);
         let balance = self.balance.as_ref().map(balance).transpose()?;
-        Ok(Sample::new(size).seed(self.seed).balance(balance))
+        let (sample, [x, o]) =
+            (Sample::new(size).seed(self.seed).balance(balance), self.players()?);
+        Ok(if self.from_play { sample.from_play(x, o) } else { sample })
+    }
+
+    fn players(&self) -> Result<[Play; 2]> {
+        let play = |text| parsed(text).map(|play| play.unwrap_or(Play::RANDOM));
+        Ok([play(&self.x_plays)?, play(&self.o_plays)?])
     }
 }
 
@@ -61,12 +71,16 @@ impl Choice {
 #[pyo3(from_item_all)]
 pub struct ExtraColumns {
     moves: bool,
+    actions: bool,
     cells: bool,
     tags: bool,
     history: bool,
     lists: bool,
     split: Option<Vec<f64>>,
     split_seed: u64,
+    seed: u64,
+    /// The call that makes the file again.
+    call: String,
 }
 
 impl ExtraColumns {
@@ -77,7 +91,15 @@ impl ExtraColumns {
 
     fn chosen(&self) -> Result<Extras> {
         let extras = Extras::default().split(self.split()?).history(self.history);
-        Ok(extras.tags(self.tags).cells(self.cells).moves(self.moves))
+        Ok(extras.tags(self.tags).cells(self.cells).moves(self.moves).actions(self.actions))
+    }
+
+    fn shape<'a>(&self, output: Output<'a>, game: Game) -> Output<'a> {
+        output.lists(self.lists).origin(Origin {
+            game,
+            command: self.call.clone(),
+            seed: self.seed,
+        })
     }
 }
 
@@ -117,7 +139,8 @@ impl Destination {
             (None, Self::Path(path)) => Format::of_path(path),
             (None, Self::Object(_)) => Some(Format::Csv),
         };
-        let advice = "`format`, or else the extension of `out`, must be csv, jsonl, parquet or dot";
+        let advice =
+            "`format`, or else the extension of `out`, must be csv, jsonl, parquet, npz or dot";
         let format = format.ok_or_else(|| Error::InvalidOptions(advice.into()))?;
         match self {
             Self::Path(path) => Output::file(path, format),
@@ -147,8 +170,8 @@ impl Write for FileObject {
 #[pyo3(from_item_all)]
 pub struct RowKind {
     games: bool,
-    x_plays: Option<String>,
-    o_plays: Option<String>,
+    prompts: bool,
+    template: Option<String>,
     edges: bool,
     strategy: Option<String>,
     smallest: bool,
@@ -157,7 +180,7 @@ pub struct RowKind {
 impl RowKind {
     fn export(&self, choice: &Choice, extras: &ExtraColumns) -> Result<Export> {
         let sample = choice.size.map(|size| choice.sample(size)).transpose()?;
-        let play = |text| parsed(text).map(|play| play.unwrap_or(Play::RANDOM));
+        let prompt = parsed(&self.template)?.or_else(|| self.prompts.then(Prompt::default));
         Ok(match &self.strategy {
             Some(side) => {
                 let side = one_of("strategy", side, &Player::BOTH, Player::name)?;
@@ -166,13 +189,16 @@ impl RowKind {
                 strategy(side, choice.canonical)
             }
             None if self.games => {
-                let (x, o) = (play(&self.x_plays)?, play(&self.o_plays)?);
+                let [x, o] = choice.players()?;
                 match extras.split()? {
                     Some(split) => Export::split_games(x, o, sample, split),
                     None => Export::games(x, o, sample),
                 }
             }
             None if self.edges => Export::edges(choice.selection()?, sample),
+            None if let Some(prompt) = prompt => {
+                Export::prompts(choice.selection()?, sample, extras.chosen()?, prompt)
+            }
             None => Export::positions(choice.selection()?, sample, extras.chosen()?),
         })
     }
@@ -192,7 +218,7 @@ pub fn export(
     let (mut out, format) = out;
     on_threads(py, effort.threads, |progress| {
         let export = rows.export(&choice, &extras)?;
-        let output = out.output(format.as_deref())?.lists(extras.lists);
+        let output = extras.shape(out.output(format.as_deref())?, book.game());
         let written = export.write(&effort.oracle(book, progress), output)?;
         Ok((written.rows, written.unknown))
     })
@@ -280,7 +306,8 @@ pub fn label(
             (Destination::Path(path), None) => Output::file(&path, Format::of_labels(path)?),
             (out, format) => out.output(format.as_deref()),
         };
-        let labelled = table.label(&oracle, extras.chosen()?, output?.lists(extras.lists))?;
+        let output = extras.shape(output?, table.game());
+        let labelled = table.label(&oracle, extras.chosen()?, output)?;
         let [invalid, unreachable, unknown] =
             [Reject::Invalid, Reject::Unreachable, Reject::Unknown]
                 .map(|reason| labelled.rejects.count(reason));

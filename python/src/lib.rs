@@ -5,6 +5,7 @@ mod analysis;
 mod arguments;
 mod blocks;
 mod book;
+mod compare;
 mod datasets;
 mod errors;
 mod games;
@@ -33,9 +34,11 @@ mod _kinrow {
     #[pymodule_export]
     use super::book::Book;
     #[pymodule_export]
+    use super::compare::{compare, strategies};
+    #[pymodule_export]
     use super::datasets::{export, label, sample};
     #[pymodule_export]
-    use super::games::{describe, search, spell, symmetries};
+    use super::games::{check_player, describe, search, spell, symmetries};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]

@@ -3,7 +3,7 @@
 
 use std::panic::resume_unwind;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -99,10 +99,10 @@ pub fn in_pool<T: Send>(
 }
 
 /// Puts a question to the thread that called from Python, and waits for the reply.
-type Ask<'a, Question, Reply> = &'a mut (dyn FnMut(Question) -> kinrow::Result<Reply> + Send);
+pub type Ask<Question, Reply> = Arc<dyn Fn(Question) -> kinrow::Result<Reply> + Send + Sync>;
 
 /// Like [`interruptibly`], but this thread also replies to the work's questions.
-pub fn serving<Question: Send, Reply: Send, T: Send>(
+pub fn serving<Question: Send + 'static, Reply: Send + 'static, T: Send>(
     py: Python,
     reply: impl Fn(Question) -> PyResult<Reply> + Sync,
     work: impl FnOnce(&dyn Progress, Ask<Question, Reply>) -> kinrow::Result<T> + Send,
@@ -111,11 +111,13 @@ pub fn serving<Question: Send, Reply: Send, T: Send>(
     let result = py.detach(|| {
         thread::scope(|scope| {
             let ((questions, asked), (replies, replied)) = (channel(), channel());
-            let mut ask = move |question| {
+            let replied = Mutex::new(replied);
+            let ask = Arc::new(move |question| {
+                let replied = replied.lock().unwrap_or_else(PoisonError::into_inner);
                 questions.send(question).map_err(|_| Error::Stopped)?;
                 replied.recv().unwrap_or(Err(Error::Stopped))
-            };
-            let worker = scope.spawn(move || work(signals, &mut ask));
+            });
+            let worker = scope.spawn(move || work(signals, ask));
             loop {
                 match asked.recv_timeout(PULSE) {
                     Ok(question) => {

@@ -135,3 +135,20 @@ def test_a_policys_chances_give_openspiels_expected_score():
     policies = [UniformRandomPolicy(game), Leftish()]
     expected = expected_game_score.policy_value(game.new_initial_state(), policies)[1]
     assert chances["win"] - chances["loss"] == pytest.approx(expected, abs=1e-12)
+
+
+def test_the_players_can_be_weaker():
+    env, game = environment("tictactoe"), pyspiel.load_game("tic_tac_toe")
+    perfect = kinrow.pettingzoo.PerfectPlayer(env)
+    for plays, ends in [("depth:2", {0, -1}), ("depth:9", {0}), ("mistakes:1", {-1})]:
+        weak = kinrow.pettingzoo.PerfectPlayer(env, plays=plays, seed=1)
+        assert {rewards_of(env, perfect, weak)[1] for _ in range(20)} == ends
+        bots = [
+            kinrow.openspiel.PerfectBot(game),
+            kinrow.openspiel.PerfectBot(game, plays=plays, seed=1),
+        ]
+        assert {
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, 0)[1] for _ in range(20)
+        } == ends
+    with pytest.raises(ValueError, match="depth:N"):
+        kinrow.openspiel.PerfectBot(game, plays="best")

@@ -4,7 +4,7 @@ import io
 import json
 import subprocess
 import sys
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 import pandas as pd
@@ -119,3 +119,18 @@ def test_a_table_is_scored_as_by_the_command(tmp_path):
     assert ((rows.verdict == "optimal") == data.optimal[np.arange(50), frame["move"]]).all()
     with pytest.raises(ValueError, match="`rows` would replace"):
         kinrow.score_table(table, rows=table)
+
+
+def test_a_policy_can_be_told_the_moves(tmp_path):
+    game, asked = kinrow.Game("3x3"), []
+
+    def policy(boards, histories):
+        for board, cells in zip(boards, histories, strict=True):
+            asked.append(reduce(game.play, cells, game.start))
+            assert asked[-1] == kinrow.to_position(game, board)
+        return boards == 0
+
+    report = kinrow.score_policy(policy, history=True, out=tmp_path / "policy.html")
+    assert len(asked) == report["positions"] == 4520
+    assert report["decisive"]["share"] < report["share"]
+    assert "Its exact chances" in (tmp_path / "policy.html").read_text()
