@@ -122,16 +122,12 @@ impl<'a> EncodedRows<'a> {
         self.list(cells, |cell, bytes| push_small(cell as i32, bytes));
     }
 
-    /// For a column that often begins with many lists of one cell. A reader of CSV that took it for
-    /// numbers would fail on the first longer list, so those are quoted.
-    pub fn few_cells(&mut self, cells: impl Iterator<Item = usize> + Clone) {
-        let mut first_two = cells.clone();
-        match (first_two.next(), first_two.next(), self.format) {
-            (Some(cell), None, Format::Csv) => self.field(false, |bytes| {
-                bytes.push(b'"');
-                push_small(cell as i32, bytes);
-                bytes.push(b'"');
-            }),
+    /// For a column whose first lists often have one cell or none. Polars would take it for numbers,
+    /// and fail on a longer list, unless an empty one is `""`.
+    pub fn few_cells(&mut self, cells: impl Iterator<Item = usize>) {
+        let mut cells = cells.peekable();
+        match (cells.peek(), self.format) {
+            (None, Format::Csv) => self.bare(b"\"\""),
             _ => self.cells(cells),
         }
     }
