@@ -39,7 +39,12 @@ def flags(options):
 def test_an_export_is_that_of_the_command(options):
     out = io.BytesIO()
     kinrow.export("3x3", out, **options)
-    assert out.getvalue() == command("export", "3x3", *flags(options))
+    wanted = command("export", "3x3", *flags(options))
+    if options.get("format") == "parquet":
+        # Each records the call that made it.
+        pd.testing.assert_frame_equal(pd.read_parquet(out), pd.read_parquet(io.BytesIO(wanted)))
+    else:
+        assert out.getvalue() == wanted
 
 
 def test_the_extension_gives_the_format(tmp_path):

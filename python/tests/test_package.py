@@ -87,7 +87,7 @@ def test_errors_are_ordinary_exceptions(tmp_path):
         (FileNotFoundError, "none", lambda: kinrow.Book(tmp_path / "none")),
         (OSError, "not a kinrow book", lambda: kinrow.Book(__file__)),
         (ValueError, "after a win", lambda: book.probe("xxx/oo./..o")),
-        (ValueError, "board 1: .* counts", lambda: book.probe_batch([[0] * 9, [1] * 9])),
+        (ValueError, "board 0: .* counts", lambda: book.probe_batch([[1] * 9])),
         (ValueError, "cells must", lambda: book.probe_batch(np.full((1, 9), 2, np.int8))),
         (ValueError, "cells must", lambda: book.probe_batch([[257] + [0] * 8])),
         (ValueError, "shape", lambda: book.probe_batch([[0] * 8])),
