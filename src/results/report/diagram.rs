@@ -83,10 +83,10 @@ pub(crate) fn judged(
             value(area, grid.corner_of_value(cell), known, has_choice && perfect.has(cell))
         })?;
         played.map(|cell| grid.corner_of_value(cell)).into_iter().try_for_each(|(left, top)| {
-            area.draw(&Rectangle::new(
-                [(left, top), (left + CELL, top + CELL)],
-                BLACK.stroke_width(5),
-            ))
+            // A rectangle's line is always thin in plotters' SVG.
+            let (right, bottom) = (left + CELL, top + CELL);
+            let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
+            area.draw(&PathElement::new(corners, BLACK.stroke_width(4)))
         })
     })
 }
