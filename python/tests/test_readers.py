@@ -89,7 +89,9 @@ def test_every_reader_finds_the_same_rows_in_every_format(tmp_path, args):
             duckdb.sql(f"from '{path}'").pl(),
         ]
     for table in tables:
-        assert table.height > 10 and as_text(table).equals(as_text(tables[-1]))
+        # Polars shuffles the keys of a JSON object that has many.
+        in_order = table[tables[-1].columns]
+        assert table.height > 10 and as_text(in_order).equals(as_text(tables[-1]))
 
 
 def test_an_empty_list_is_empty_and_not_null(tmp_path):
