@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import io
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ def of_pandas():
         "board": BOARDS,
         "value": pd.array([None, *numbers[1:]], "Int16"),
         "when": pd.Timestamp("2020-01-01", tz="Europe/Paris") + pd.to_timedelta(numbers, "D"),
-        "kind": pd.Categorical(numbers % 2 == 0).rename_categories(["b", "a"]),
+        "kind": pd.Categorical(numbers % 2 == 0, ordered=True).rename_categories(["b", "a"]),
         "weight": numbers.astype("float32") / 3,
     }
     return pd.DataFrame(columns).set_axis(pd.Index([f"r{n // 2}" for n in numbers], name="row"))
@@ -79,14 +80,28 @@ def test_parquet_to_parquet_keeps_the_types(tmp_path):
     assert labelled["value"].fillna("").tolist() == VALUES
     own = labelled.iloc[:, -9:].rename(columns={"input_value": "value"})
     wanted = pd.read_parquet(tmp_path / "in.parquet")
-    # Only Arrow's schema has categories, and the unit of a time in a zone.
-    plain = {"kind": str, "when": wanted["when"].dtype}
-    pd.testing.assert_frame_equal(own.astype(plain), wanted.astype(plain))
-    ours, theirs = (
-        pq.ParquetFile(tmp_path / name).schema for name in ["out.parquet", "in.parquet"]
+    assert wanted["kind"].cat.ordered and not own["kind"].cat.ordered
+    own["kind"] = own["kind"].cat.reorder_categories(["b", "a"], ordered=True)
+    pd.testing.assert_frame_equal(own, wanted)
+    assert pq.read_schema(tmp_path / "out.parquet").metadata[b"kinrow.game"] == b"3x3k3"
+
+
+def test_the_types_that_only_arrow_has_are_kept_too(tmp_path):
+    given = pl.DataFrame({"board": ["x../.../...", "xo./.x./..."], "n": [5, None]}).with_columns(
+        kind=pl.Series(["b", "a"], dtype=pl.Categorical),
+        level=pl.Series(["low", None], dtype=pl.Enum(["high", "low"])),
+        took=pl.col("n").cast(pl.Duration("ms")),
+        pair=pl.Series([[1, 2], [3, 4]], dtype=pl.Array(pl.UInt8, 2)),
     )
-    stored = [[(it.physical_type, str(it.logical_type)) for it in all] for all in (ours, theirs)]
-    assert stored[0][-len(theirs) :] == stored[1]
+    given.write_parquet(tmp_path / "in.parquet")
+    out, options = tmp_path / "out.parquet", dict(actions=True, lists=True, tags=True)
+    kinrow.label(tmp_path / "in.parquet", out, **options)
+    labelled = pl.read_parquet(out)
+    assert labelled[given.columns].schema == given.schema and labelled[given.columns].equals(given)
+    kinrow.label(io.StringIO(given[["board"]].write_csv()), tmp_path / "plain.parquet", **options)
+    ours = pq.read_table(tmp_path / "plain.parquet").drop_columns("board")
+    assert pq.read_table(out).select(ours.column_names).equals(ours)
+    assert labelled[ours.column_names].equals(pl.from_arrow(ours))
 
 
 def test_many_rows_stay_in_step(tmp_path):

@@ -11,6 +11,9 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::file::writer::SerializedColumnWriter;
 use parquet::schema::types::{Type, TypePtr};
 
+use super::arrow_schema;
+use super::column::Column;
+
 const ROWS_AT_ONCE: usize = 1024;
 
 pub(super) struct Carrier {
@@ -36,11 +39,21 @@ impl Carrier {
         self.renamings().map(|(field, name)| renamed(field, name).map(Arc::new)).collect()
     }
 
-    /// What pandas has noted of its index and its own types, under the new names.
-    pub fn notes_of_pandas(&self) -> Option<KeyValue> {
+    /// Adds what pandas and Arrow have noted to the `notes` of a file that begins with our `columns`.
+    pub fn add_notes(&self, columns: &[Column], notes: &mut Vec<KeyValue>) {
+        notes.extend(self.notes_of_pandas());
+        let extended = |note| arrow_schema::extended(note, columns, &self.names, notes);
+        notes.extend(self.note(arrow_schema::KEY).and_then(extended));
+    }
+
+    fn note(&self, key: &str) -> Option<&str> {
         let all = self.file.metadata().file_metadata().key_value_metadata()?;
-        let text = all.iter().find(|it| it.key == "pandas")?.value.as_ref()?;
-        let mut notes: serde_json::Value = serde_json::from_str(text).ok()?;
+        all.iter().find(|it| it.key == key)?.value.as_deref()
+    }
+
+    /// Of its index and its own types, under the new names.
+    fn notes_of_pandas(&self) -> Option<KeyValue> {
+        let mut notes: serde_json::Value = serde_json::from_str(self.note("pandas")?).ok()?;
         let rename = |name: &mut serde_json::Value| {
             let found = self.renamings().find(|(field, _)| name == field.name());
             found.into_iter().for_each(|(_, new)| *name = new.as_str().into());

@@ -1,6 +1,8 @@
 //! Tables as CSV, JSON Lines, Parquet or NumPy. Any thread encodes [`EncodedRows`], and one [`TableWriter`] takes them.
 
 #[cfg(feature = "parquet")]
+mod arrow_schema;
+#[cfg(feature = "parquet")]
 mod carried;
 mod column;
 mod encode;

@@ -47,7 +47,8 @@ impl Encoder {
             .into_iter()
             .flat_map(Origin::entries)
             .map(|(key, text)| KeyValue::new(key.into(), text));
-        let notes = Vec::from_iter(ours.chain(carrier.as_ref().and_then(Carrier::notes_of_pandas)));
+        let mut notes = Vec::from_iter(ours);
+        carrier.iter().for_each(|it| it.add_notes(columns, &mut notes));
         let properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_key_value_metadata(Some(notes).filter(|notes| !notes.is_empty()));
