@@ -99,6 +99,10 @@ impl Origin {
 pub struct Output<'a> {
     format: Format,
     lists: bool,
+    #[cfg_attr(
+        not(any(feature = "numpy", feature = "parquet")),
+        allow(dead_code, reason = "only they record it")
+    )]
     pub(super) origin: Option<Origin>,
     sink: Sink<'a>,
 }
