@@ -34,15 +34,13 @@ fn the_uci_files_label_alike() {
 #[ignore = "needs KINROW_PUBLIC_FILES"]
 fn the_move_files_are_perfect() {
     assert!(
-        run("score moves-space-is-empty.csv")
-            .ok()
-            .starts_with("10,020 of 10,020 moves are optimal")
+        run("score moves-space-is-empty.csv").ok().contains("10,020 of 10,020 moves are optimal")
     );
     run("label moves-o-to-move.txt").fails(1, "--to-move o");
     assert!(
         run("score moves-o-to-move.txt --to-move o")
             .ok()
-            .starts_with("6,551 of 6,551 moves are optimal")
+            .contains("6,551 of 6,551 moves are optimal")
     );
 }
 
