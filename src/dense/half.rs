@@ -47,7 +47,7 @@ pub(crate) struct Group {
 }
 
 /// ```text
-/// | index of the child in its group (24 bits) | 0 | any (1) | set played in (2) | symmetry (4) |
+/// | index of the child in its group (24 bits) | symmetry (4) | 0 | any (1) | set played in (2) |
 /// ```
 ///
 /// `any` is set in a filling's first move if any of its moves needs a symmetry.
@@ -55,7 +55,7 @@ pub(crate) struct Group {
 pub(crate) struct Move(u32);
 
 impl Move {
-    const ANY_SYMMETRY: u32 = 1 << 6;
+    const ANY_SYMMETRY: u32 = 1 << 2;
 
     /// Whether any of one filling's `moves` needs a symmetry. About half of the fillings need none.
     pub fn any_symmetry(moves: &[Self]) -> bool {
@@ -67,12 +67,12 @@ impl Move {
     }
 
     pub fn set(self) -> usize {
-        (self.0 >> 4 & 3) as usize
+        (self.0 & 3) as usize
     }
 
     /// The symmetry that maps the filling with the new stone to the listed child.
     pub fn symmetry(self) -> usize {
-        (self.0 & 15) as usize
+        (self.0 >> 4 & 15) as usize
     }
 }
 
@@ -191,7 +191,7 @@ impl Half {
                     let Some(children) = children else { continue };
                     moves.extend((set.cells - filling.occupied()).iter().map(|cell| {
                         let (index, symmetry) = self.find(children, filling.with(player, cell));
-                        Move((index << 8 | number << 4 | symmetry) as u32)
+                        Move((index << 8 | symmetry << 4 | number) as u32)
                     }));
                 }
                 if moves[first..].iter().any(|step| step.symmetry() != 0) {
