@@ -75,7 +75,7 @@ pub(crate) struct Address {
 }
 
 impl Layout {
-    /// The stretches of a band. A tile reuses much of what the one before it has found out.
+    /// The most stretches of a band. A tile reuses much of what the one before it has found out.
     pub const BAND: usize = 4;
 
     pub fn new(split: Split) -> Self {
@@ -134,7 +134,14 @@ impl Layout {
 
     /// Cuts a section's rows into *bands*, each a task for a thread.
     pub fn bands(&self, section: &Section) -> impl Iterator<Item = Range<usize>> + use<> {
-        pieces(0..section.rows, Self::BAND * self.stretch_rows(section))
+        pieces(0..section.rows, self.band_rows(section))
+    }
+
+    /// A band has fewer stretches where they are very large, so that threads finish together.
+    pub fn band_rows(&self, section: &Section) -> usize {
+        const ENTRIES: usize = 6 << 20;
+        let rows = self.stretch_rows(section);
+        rows * (ENTRIES / (rows * section.columns * self.symmetries())).clamp(1, Self::BAND)
     }
 
     /// Cuts some bands into *stretches* of whole tiles, each a packet of a book.

@@ -3,8 +3,9 @@
 //! Columns in which a player has the same stones, a *pattern*, share the work on that player's
 //! lines. The 4,400 columns of a large group of 5x5 have fewer than 500 patterns for each player.
 
+use super::split::MOST_HALF_CELLS;
 use super::{Group, Subgame};
-use crate::game::{Board, Cells, Player};
+use crate::game::{Board, Cells, Player, set_bits};
 
 pub(super) struct Patterns {
     pub of_column: Vec<ColumnKey>,
@@ -17,7 +18,7 @@ pub(crate) struct ColumnKey {
     /// For X and for O.
     patterns: [u16; 2],
     /// Bit `n` stands for the half's `n`th cell.
-    pub(super) empty: u16,
+    empty: u16,
     pub(super) stabiliser: u8,
 }
 
@@ -25,6 +26,12 @@ impl ColumnKey {
     #[inline(always)]
     pub(super) fn pattern(self, player: Player) -> usize {
         if player == Player::X { self.patterns[0] } else { self.patterns[1] }.into()
+    }
+
+    /// By their places in the half.
+    #[inline(always)]
+    pub(super) fn empty_cells(self) -> impl Iterator<Item = usize> {
+        set_bits(self.empty.into()).map(|cell| cell % MOST_HALF_CELLS)
     }
 }
 

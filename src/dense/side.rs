@@ -37,6 +37,8 @@ pub(super) struct Side<'a> {
     pub column_threats: Vec<[u64; MOST_HALF_CELLS]>,
     /// Per pattern: the lanes in which a stone on an empty cell of the row half does.
     pub row_threats: Vec<u64>,
+    /// And those in which there are several such cells.
+    pub double_row_threats: Vec<u64>,
 }
 
 impl<'a> Side<'a> {
@@ -55,6 +57,7 @@ impl<'a> Side<'a> {
             has_reached: false,
             column_threats: Vec::new(),
             row_threats: Vec::new(),
+            double_row_threats: Vec::new(),
         }
     }
 
@@ -152,16 +155,54 @@ impl<'a> Side<'a> {
     /// `empty` has the lanes in which nobody has a stone on a cell.
     #[inline(always)]
     pub fn find_threats(&mut self, empty: &ByCell) {
-        let lacking_one = |line: &Line| {
-            let step = |(none, one): (u64, u64), (cell, lanes): (usize, u64)| {
-                (none & lanes, one & lanes | none & empty[cell])
-            };
-            self.in_rows(line.cells).fold((self.unguarded(line), 0), step).1
-        };
-        let open_in_rows: Vec<u64> = self.lines.iter().map(lacking_one).collect();
+        let open: Vec<u64> = self.lines.iter().map(|line| self.lacking_one(line, empty)).collect();
         self.row_threats.clear();
-        self.row_threats
-            .extend(self.patterns.iter().map(|pattern| pattern.of_covered(&open_in_rows).0));
+        self.row_threats.extend(self.patterns.iter().map(|pattern| pattern.of_covered(&open).0));
+        self.find_column_threats();
+    }
+
+    /// Two lines lack different cells if, in some bit of the cells' places, one has a 0 and the
+    /// other a 1. So it is enough to gather, for each bit, the lanes with a 0 and those with a 1.
+    #[inline(always)]
+    pub fn find_double_threats(&mut self, empty: &ByCell) {
+        type ByBit = [[u64; MOST_HALF_CELLS.ilog2() as usize]; 2];
+        let half = self.layout.rows.cells();
+        let by_bit = |line: &Line| {
+            let (open, mut by_bit) = (self.lacking_one(line, empty), ByBit::default());
+            for cell in (line.cells & half).iter() {
+                let place = (half & Cells::below(cell)).len();
+                (0..by_bit[0].len())
+                    .for_each(|bit| by_bit[place >> bit & 1][bit] |= open & empty[cell]);
+            }
+            by_bit
+        };
+        let by_line: Vec<ByBit> = self.lines.iter().map(by_bit).collect();
+        self.row_threats.clear();
+        self.double_row_threats.clear();
+        for pattern in self.patterns {
+            let mut all = ByBit::default();
+            for &line in &pattern.covered {
+                let more = by_line[usize::from(line)].as_flattened();
+                all.as_flattened_mut().iter_mut().zip(more).for_each(|(all, more)| *all |= more);
+            }
+            let [zeros, ones] = all;
+            self.row_threats.push(zeros[0] | ones[0]);
+            self.double_row_threats.push(zeros.iter().zip(ones).fold(0, |any, (a, b)| any | a & b));
+        }
+        self.find_column_threats();
+    }
+
+    /// The lanes in which the line's part in the row half lacks just one stone, on an empty cell.
+    #[inline(always)]
+    fn lacking_one(&self, line: &Line, empty: &ByCell) -> u64 {
+        let step = |(none, one): (u64, u64), (cell, lanes): (usize, u64)| {
+            (none & lanes, one & lanes | none & empty[cell])
+        };
+        self.in_rows(line.cells).fold((self.unguarded(line), 0), step).1
+    }
+
+    #[inline(always)]
+    fn find_column_threats(&mut self) {
         if self.column_threats.is_empty() {
             self.column_threats.resize(self.patterns.len(), [0; MOST_HALF_CELLS]);
             for (threats, pattern) in self.column_threats.iter_mut().zip(self.patterns) {

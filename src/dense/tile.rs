@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use super::patterns::ColumnKey;
-use super::side::{PatternMasks, Side};
+use super::side::{ByCell, PatternMasks, Side};
 use super::split::MOST_HALF_CELLS;
 use super::{Group, Layout, Reach, Section};
-use crate::game::{Cells, Player, set_bits};
+use crate::game::{Cells, Player};
 
 pub(crate) struct Tile<'a> {
     layout: &'a Layout,
@@ -94,15 +94,32 @@ impl<'a> Tile<'a> {
     /// Prepares [`Self::threats`] of `player` for the rows that are loaded.
     #[inline(always)]
     pub fn find_threats(&mut self, player: Player) {
-        let [x, o] = &self.sides;
-        let empty = std::array::from_fn(|cell| !(x.on_cell[cell] | o.on_cell[cell]));
+        let empty = self.empty();
         self.sides[player as usize].find_threats(&empty);
+    }
+
+    /// The same, and also [`Threats::and_double_of`].
+    #[inline(always)]
+    pub fn find_double_threats(&mut self, player: Player) {
+        let empty = self.empty();
+        self.sides[player as usize].find_double_threats(&empty);
+    }
+
+    #[inline(always)]
+    fn empty(&self) -> ByCell {
+        let [x, o] = &self.sides;
+        std::array::from_fn(|cell| !(x.on_cell[cell] | o.on_cell[cell]))
     }
 
     #[inline(always)]
     pub fn threats(&self, player: Player) -> Threats<'_> {
-        let Side { row_threats, column_threats, .. } = &self.sides[player as usize];
-        Threats { player, in_rows: row_threats, in_columns: &column_threats[..row_threats.len()] }
+        let side = &self.sides[player as usize];
+        Threats {
+            player,
+            in_rows: &side.row_threats,
+            twice_in_rows: &side.double_row_threats,
+            in_columns: &side.column_threats[..side.row_threats.len()],
+        }
     }
 }
 
@@ -142,6 +159,7 @@ impl Masks<'_> {
 pub(crate) struct Threats<'a> {
     player: Player,
     in_rows: &'a [u64],
+    twice_in_rows: &'a [u64],
     in_columns: &'a [[u64; MOST_HALF_CELLS]],
 }
 
@@ -151,7 +169,21 @@ impl Threats<'_> {
     pub fn of(self, column: ColumnKey) -> u64 {
         let pattern = column.pattern(self.player);
         let by_cell = &self.in_columns[pattern];
-        set_bits(column.empty.into())
-            .fold(self.in_rows[pattern], |any, cell| any | by_cell[cell % MOST_HALF_CELLS])
+        column.empty_cells().fold(self.in_rows[pattern], |any, cell| any | by_cell[cell])
+    }
+
+    /// The same, and the lanes in which the `other` player has several cells for such a stone.
+    #[inline(always)]
+    pub fn and_double_of(self, other: Self, column: ColumnKey) -> (u64, u64) {
+        let [mine, theirs] = [self, other].map(|threats| column.pattern(threats.player));
+        let by_cell = [&self.in_columns[mine], &other.in_columns[theirs]];
+        let (mut own, mut any, mut several) =
+            (self.in_rows[mine], other.in_rows[theirs], other.twice_in_rows[theirs]);
+        for cell in column.empty_cells() {
+            own |= by_cell[0][cell];
+            several |= any & by_cell[1][cell];
+            any |= by_cell[1][cell];
+        }
+        (own, several)
     }
 }

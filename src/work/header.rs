@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::names::{BLOCKS, HEADER};
 use super::unsuitable;
 use crate::book::Packer;
-use crate::engines::sweep::{Manner, Vectors};
+use crate::engines::sweep::{Codec, Manner, Vectors};
 use crate::engines::{Cut, Sweep};
 use crate::game::{Game, MOST_JSON_BYTES, Position};
 use crate::support::error::{IoContext, Result, quoted};
@@ -19,7 +19,9 @@ use crate::support::whole_file::WholeFile;
 
 const MOST_BYTES: u64 = MOST_JSON_BYTES as u64 + (1 << 16);
 const PROGRAM: &str = "kinrow";
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
+/// It lacks only [`Codec::Distant`], so other work is still written in it. Earlier ones are converted.
+const USUAL_FORMAT: u32 = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct WorkHeader {
@@ -120,7 +122,7 @@ impl WorkHeader {
         let start = start.ok().and_then(Position::as_small).ok_or_else(foreign)?;
         let cut = Cut::from_json(start, cut).ok_or_else(foreign)?;
         let is_sound = (start.ply() + 1..=start.game().last_ply() + 1).contains(&book_end_ply);
-        let earlier = (format < FORMAT).then_some(EarlierFormat { number: format, label });
+        let earlier = (format < USUAL_FORMAT).then_some(EarlierFormat { number: format, label });
         is_sound
             .then_some(Self {
                 start,
@@ -143,15 +145,16 @@ impl WorkHeader {
         WholeFile::create(&folder.join(HEADER))?.fill(self.to_json().as_bytes())
     }
 
-    /// In the newest format.
+    /// Never in a format that is converted.
     pub(super) fn to_json(&self) -> String {
         let Self { start, book_end_ply, compression, counts_moves, is_a_count, .. } = *self;
         let start = start.shown();
         let (program, game, cut) = (PROGRAM.into(), start.game().to_json(), self.cut.to_json());
         let start = (start.ply() > 0).then(|| start.to_string());
+        let is_distant = matches!(self.cut, Cut::Halves(_, Codec::Distant));
         let json = HeaderJson {
             program,
-            format: FORMAT,
+            format: if is_distant { FORMAT } else { USUAL_FORMAT },
             game,
             start,
             cut,

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 
 use super::block_cache::BlockCache;
 use super::kernel::{Keeps, SCRATCH, at_least};
+use super::ranks::Ranks;
+use super::undecided::Omitted;
 use super::{HalvesSweep, Longest, SolvedRows};
 use crate::engines::{BlockId, BlockIo, BlockSolver, BlockSweep, Frames, Pass, PlyTally};
 use crate::support::error::Result;
@@ -36,14 +38,16 @@ impl BlockSolver for SectionSolver {
             load(sweep, input, &mut *io.open(input)?, chunks, progress)
         })?;
         let section = &sweep.section_of(block);
-        let keeps = Keeps { quiet: io.packer_for(block.ply()), undecided: true };
+        let omitted = Omitted::of(sweep.codec, Ranks::of(sweep.layout.game, section.ply));
+        let keeps = Keeps { quiet: io.packer_for(block.ply()), undecided: Some(omitted) };
         let find = |group| cache.get(BlockId::new(Pass::Backward, section.ply + 1, group));
         let children = sweep.children(section, find);
         sweep.prepare([section]);
 
         let solve = |rows: Range<usize>| {
             CHUNKS.with_borrow_mut(|chunks| {
-                let chunks = at_least(chunks, sweep.chunks_in_rows(section, rows.len()));
+                let read = if sweep.reads_solved_rows() { rows.len() } else { 0 };
+                let chunks = at_least(chunks, sweep.chunks_in_rows(section, read));
                 let stretches = sweep.layout.stretches(section, rows.clone()).count();
                 let solved = sweep.solve_band(section, &children, rows, chunks, keeps, progress)?;
                 let frames = SCRATCH.with_borrow(|kept| {

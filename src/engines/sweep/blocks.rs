@@ -6,7 +6,7 @@ use super::HalvesSweep;
 use super::block_cache::BlockCache;
 use super::block_solver::SectionSolver;
 use super::ranks::RowShape;
-use crate::dense::{Layout, Section};
+use crate::dense::Section;
 use crate::engines::{BlockId, BlockSolver, BlockSweep, Cut, Pass};
 use crate::support::error::Result;
 use crate::support::memory::Chunk;
@@ -31,7 +31,7 @@ impl HalvesSweep {
     }
 
     pub(super) fn chunks_in_band(&self, section: &Section) -> usize {
-        self.chunks_in_rows(section, Layout::BAND * self.layout.stretch_rows(section))
+        self.chunks_in_rows(section, self.layout.band_rows(section))
     }
 
     pub(super) fn chunks_in_block(&self, block: BlockId) -> usize {

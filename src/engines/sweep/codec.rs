@@ -22,6 +22,9 @@ pub(crate) enum Codec {
     #[default]
     #[serde(rename = "undecided-compressed")]
     Compressed,
+    /// The same, but for free placement alone: it also leaves out the losses to a double threat.
+    #[serde(rename = "distant-compressed")]
+    Distant,
 }
 
 impl Codec {

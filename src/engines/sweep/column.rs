@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+use super::lookahead::{Lookahead, prefetch_behind};
 use super::shuffles::{Shuffle, shuffled};
 use super::vectors::{load, select, store};
 use crate::dense::{MOST_SYMMETRIES, Move};
@@ -24,6 +25,9 @@ pub(super) struct ColumnSolver<'a, S: Simd> {
 /// A threat outlasts every move but one, so of this many it shows after at least one.
 pub(super) const TELLING_MOVES: usize = 2;
 
+/// The columns that are solved between two requests to memory.
+const PIECE: usize = 16;
+
 impl<S: Simd> ColumnSolver<'_, S> {
     /// The lanes of a `column` in which the opponent threatens, and so wins `at_once` after some move.
     /// It must have [`TELLING_MOVES`].
@@ -40,7 +44,17 @@ impl<S: Simd> ColumnSolver<'_, S> {
     /// Solves the columns from `first` on in place: `ranks` arrives with the least rank that a move
     /// in the row half leads to, and leaves with the columns' own. `lined` has their lanes with a line.
     #[inline(always)]
-    pub fn solve(self, first: usize, lined: &[u64], ranks: &mut [Chunk]) {
+    pub fn solve(self, first: usize, lined: &[u64], ranks: &mut [Chunk], ahead: &mut Lookahead) {
+        prefetch_behind(&self.moves[first * self.each..][..lined.len() * self.each]);
+        let pieces = lined.chunks(PIECE).zip(ranks.chunks_mut(PIECE));
+        for (first, (lined, ranks)) in (first..).step_by(PIECE).zip(pieces) {
+            ahead.ask(1);
+            self.solve_piece(first, lined, ranks);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_piece(self, first: usize, lined: &[u64], ranks: &mut [Chunk]) {
         let (simd, mut later) = (self.mirror.simd, &self.moves[first * self.each..]);
         for (ranks, &lined) in ranks.iter_mut().zip(lined) {
             let (moves, mut least);

@@ -14,11 +14,13 @@ use super::best_moves::BestMoves;
 use super::column::{ColumnSolver, TELLING_MOVES};
 use super::counter::Counter;
 use super::kept::keep_lanes;
+use super::lookahead::{Lookahead, prefetch_behind};
 use super::ranks::{Ranks, RowShape};
 use super::row_moves::RowMoves;
 use super::shuffles::Shuffles;
+use super::streamed::Streamed;
 use super::strip::{STRIP, TileRows};
-use super::undecided;
+use super::undecided::Omitted;
 use super::vectors::{Vectorised, ZEROS, load, not_inlined};
 use crate::book::Packer;
 use crate::dense::{ColumnKey, Layout, Reach, Section, Tile};
@@ -41,7 +43,7 @@ pub(super) struct Band<'a> {
     pub section: &'a Section,
     pub children: &'a Children<'a>,
     pub rows: Range<usize>,
-    /// Takes the solved rows, in whole tiles.
+    /// Takes the solved rows, in whole tiles. Empty if nothing will read them.
     pub solved: &'a mut [Chunk],
     pub keeps: Keeps,
     pub scratch: &'a mut BandScratch,
@@ -52,7 +54,8 @@ pub(super) struct Band<'a> {
 pub(super) struct Keeps {
     /// With what packs them, if the book has this ply.
     pub quiet: Option<Packer>,
-    pub undecided: bool,
+    /// With the ranks that are left out, if the band goes to a frame.
+    pub undecided: Option<Omitted>,
 }
 
 /// A thread's working memory, kept between bands so that it stays in cache.
@@ -60,11 +63,11 @@ pub(super) struct Keeps {
 pub(super) struct BandScratch {
     /// The tile's rows in the next ply, a chunk for each column.
     pub next_columns: Vec<Chunk>,
-    /// Those of one strip.
-    columns: Vec<Chunk>,
+    /// One strip as columns, and as rows.
+    strip: Vec<Chunk>,
     /// For each stretch of the band, the scores of its quiet entries.
     pub quiet: [Vec<u8>; Layout::BAND],
-    /// And the ranks of its [undecided] ones.
+    /// And the ranks of its [undecided](super::undecided) ones.
     pub undecided: [Vec<u8>; Layout::BAND],
     pub best: BestMoves,
 }
@@ -90,37 +93,35 @@ impl Vectorised for Band<'_> {
             tile: Tile::new(layout, section),
             row_moves: RowMoves::new(layout, section, self.shuffles, self.children),
             counter: Counter::new(ranks),
+            ahead: Lookahead::default(),
         };
         let column_moves =
             layout.columns.moves(section.column_group, layout.game.mover_at(section.ply));
         let needs_threats =
             self.keeps.quiet.is_some() && column_moves.len() < TELLING_MOVES * section.columns;
         let next = next.map(|next| RowShape::of(layout, &next)).unwrap_or_default();
-        let tiles = self.solved.chunks_mut(side * kernel.shape.chunks_per_row());
+        let mut tiles = self.solved.chunks_mut(side * kernel.shape.chunks_per_row());
         let stretch_rows = layout.stretch_rows(section);
         scratch.quiet.iter_mut().chain(&mut scratch.undecided).for_each(Vec::clear);
-        for (rows, solved) in layout.tiles(self.rows.clone()).zip(tiles) {
-            let first = rows.start;
+        for rows in layout.tiles(self.rows.clone()) {
+            let (first, solved) = (rows.start, tiles.next().unwrap_or_default());
             kernel.row_moves.load(rows.clone());
-            kernel.tile.load(rows);
+            kernel.tile.load(rows.clone());
             kernel.tile.find_reached(self.reach);
             if let Some(waiting) = kernel.threatening().filter(|_| needs_threats) {
                 kernel.tile.find_threats(waiting);
             }
-            let (best, width) =
-                (u8x64::splat(simd, ranks.empty_cells()), kernel.shape.chunks_per_row());
-            not_inlined(
-                simd,
-                #[inline(always)]
-                || kernel.row_moves.take(best, solved, width),
-            );
             let same_rows = &self.children.after_column_move[first * next.chunks_per_row()..];
             kernel.gather(same_rows, next, &mut scratch.next_columns);
+            // The next tile will gather the rows that follow these.
+            let coming = (side..2 * side)
+                .map(|row| same_rows.as_ptr().wrapping_add(row * next.chunks_per_row()));
+            kernel.ahead.follow(kernel.row_moves.sources(rows.clone()).chain(coming));
             let stretch = (first - self.rows.start) / stretch_rows;
             not_inlined(
                 simd,
                 #[inline(always)]
-                || kernel.solve_tile(scratch, stretch, solved),
+                || kernel.solve_tile(scratch, (stretch, rows.end), Streamed::new(solved)),
             );
         }
         for quiet in scratch.quiet.iter_mut().filter(|quiet| !quiet.is_empty()) {
@@ -141,6 +142,7 @@ struct Kernel<'a, S: Simd> {
     tile: Tile<'a>,
     row_moves: RowMoves<'a>,
     counter: Counter,
+    ahead: Lookahead,
 }
 
 impl<S: Simd> Kernel<'_, S> {
@@ -158,12 +160,17 @@ impl<S: Simd> Kernel<'_, S> {
         rows.to_columns(self.simd, next, columns);
     }
 
-    /// Writes the ranks of the loaded tile to `solved`, as rows, and counts them. What is to be kept
-    /// goes to the lists of its `stretch`.
+    /// Writes the ranks of the loaded tile, whose rows `end` there, to `solved`, and counts them.
+    /// What is to be kept goes to the lists of its `stretch`.
     ///
-    /// [`RowMoves::take`] must have filled `solved` for this tile, and [`Self::gather`] `scratch`.
+    /// [`Self::gather`] must have filled `scratch` for this tile.
     #[inline(always)]
-    fn solve_tile(&mut self, scratch: &mut BandScratch, stretch: usize, solved: &mut [Chunk]) {
+    fn solve_tile(
+        &mut self,
+        scratch: &mut BandScratch,
+        (stretch, end): (usize, usize),
+        mut solved: Streamed,
+    ) {
         let Self { simd, layout, section, ranks, .. } = *self;
         let moves = layout.columns.moves(section.column_group, layout.game.mover_at(section.ply));
         let solver = ColumnSolver {
@@ -174,14 +181,12 @@ impl<S: Simd> Kernel<'_, S> {
             mirror: u8x64::splat(simd, ranks.mirror()),
             lined: u8x64::splat(simd, ranks.lined()),
         };
-        let (rows, children) = (TileRows::of(layout, self.shape), self.row_moves.shape);
-        let (as_taken, mut lined) = (TileRows { packed: children.packed, ..rows }, [0; STRIP]);
-        let columns = at_least(&mut scratch.columns, STRIP);
+        let (rows, mut lined) = (TileRows::of(layout, self.shape), [0; STRIP]);
+        let (columns, spare) = at_least(&mut scratch.strip, 2 * STRIP).split_at_mut(STRIP);
         for (strip, keys) in self.tile.columns.chunks(STRIP).enumerate() {
             let spans = ..keys.len().next_multiple_of(2 * rows.side);
-            let taken =
-                rows.width - children.chunks_per_row() + children.strip(rows.side, strip).start;
-            as_taken.to_columns(simd, &solved[taken..], &mut columns[spans]);
+            prefetch_behind(keys);
+            self.take_row_moves((strip, end), spare, &mut columns[spans]);
             let (masks, lined) = (self.tile.masks(), &mut lined[..keys.len()]);
             let irregular = not_inlined(
                 simd,
@@ -191,14 +196,15 @@ impl<S: Simd> Kernel<'_, S> {
             not_inlined(
                 simd,
                 #[inline(always)]
-                || solver.solve(strip * STRIP, lined, columns),
+                || solver.solve(strip * STRIP, lined, columns, &mut self.ahead),
             );
-            if self.keeps.undecided {
+            self.ahead.ask(2);
+            if let Some(omitted) = self.keeps.undecided {
                 let kept = &mut scratch.undecided[stretch];
                 not_inlined(
                     simd,
                     #[inline(always)]
-                    || undecided::keep(simd, (&self.tile, ranks), (lined, columns), kept),
+                    || omitted.keep_others(simd, &self.tile, (lined, columns), kept),
                 );
             }
             if self.keeps.quiet.is_some() {
@@ -216,12 +222,44 @@ impl<S: Simd> Kernel<'_, S> {
                 );
             }
             self.counter.count_ranks(simd, &self.tile, keys, irregular, columns);
-            rows.fill_from(
-                simd,
-                &mut columns[spans],
-                &mut solved[self.shape.strip(rows.side, strip).start..],
-            );
+            self.ahead.ask(3);
+            if !solved.is_empty() {
+                let chunks = self.shape.strip(rows.side, strip);
+                rows.fill_from(simd, &mut columns[spans], (&mut solved, chunks), spare);
+            }
         }
+    }
+
+    /// Fills the `columns` of a `strip` with the least rank that a move in the row half leads to,
+    /// and begins to fetch those of the next strip, or of the tile that begins at row `end`.
+    #[inline(always)]
+    fn take_row_moves(
+        &mut self,
+        (strip, end): (usize, usize),
+        spare: &mut [Chunk],
+        columns: &mut [Chunk],
+    ) {
+        let (simd, children, side) = (self.simd, self.row_moves.shape, self.layout.tile_rows());
+        let (best, chunks) =
+            (u8x64::splat(simd, self.ranks.empty_cells()), children.strip(side, strip));
+        let (as_taken, taken) = (
+            TileRows { side, width: chunks.len(), packed: children.packed },
+            &mut spare[..side * chunks.len()],
+        );
+        not_inlined(
+            simd,
+            #[inline(always)]
+            || self.row_moves.take(best, chunks, taken),
+        );
+        let mut coming = children.strip(side, strip + 1);
+        if coming.is_empty() {
+            self.ahead.follow(self.row_moves.sources(end..end + side));
+            coming = children.strip(side, 0);
+        }
+        self.ahead.aim_at(coming);
+        self.ahead.ask(1);
+        as_taken.to_columns(simd, taken, columns);
+        self.ahead.ask(2);
     }
 
     /// The `solver` has just solved these `columns`, from its `first` on.

@@ -16,6 +16,7 @@ mod histogram;
 mod kept;
 mod kernel;
 mod longest;
+mod lookahead;
 mod move_counter;
 mod orders;
 mod outside;
@@ -25,6 +26,7 @@ mod row_moves;
 mod schedule;
 mod shuffles;
 mod storage;
+mod streamed;
 mod strip;
 mod transpose;
 mod undecided;
@@ -118,11 +120,16 @@ impl HalvesSweep {
     pub fn of(split: Split, manner: Manner) -> Self {
         let plain = Self::new(split, Codec::Plain, manner);
         let is_large = plain.entries() > COMPRESSED_FROM;
-        if is_large { Self { codec: Codec::Compressed, ..plain } } else { plain }
+        if is_large { Self { codec: Codec::Distant, ..plain } } else { plain }
     }
 
     fn entries(&self) -> u64 {
         self.entries_by_ply().iter().sum::<f64>() as u64
+    }
+
+    /// Whether [`Self::solve_band`] itself looks at the rows that it has solved.
+    fn reads_solved_rows(&self) -> bool {
+        self.manner.counts_moves || !self.layout.subgame().outside.is_empty()
     }
 
     fn reach(&self) -> Option<&Reach> {
@@ -142,7 +149,7 @@ impl HalvesSweep {
         let mut plies: Vec<_> = (0..schedule.plies.len()).map(PlyTally::new).collect();
         for (tally, waves) in plies.iter_mut().zip(&schedule.plies).rev() {
             self.prepare(waves.iter().flat_map(|wave| &wave.sections).map(|(section, _)| section));
-            let keeps = Keeps { quiet: book.packer_for(tally.ply), undecided: false };
+            let keeps = Keeps { quiet: book.packer_for(tally.ply), undecided: None };
             for wave in waves {
                 let bands = self.solve_wave(schedule, wave, arena, keeps, progress)?;
                 for (section, solved, chunks) in bands {

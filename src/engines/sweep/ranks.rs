@@ -16,7 +16,7 @@ use fearless_simd::{u8x16, u8x64};
 
 use super::strip::STRIP;
 use crate::dense::{LANES, Layout, Section};
-use crate::game::{Game, Score};
+use crate::game::{Game, Player, Score};
 use crate::support::memory::Chunk;
 
 #[derive(Clone, Copy)]
@@ -28,6 +28,10 @@ pub(super) struct Ranks {
 impl Ranks {
     pub fn of(game: Game, ply: usize) -> Self {
         Self { game, ply }
+    }
+
+    pub fn mover(self) -> Player {
+        self.game.mover_at(self.ply)
     }
 
     /// Also the best rank of the next ply.
@@ -42,6 +46,11 @@ impl Ranks {
     /// There is none under `misere`, and none on the full board.
     pub fn win_at_once(self) -> Option<u8> {
         (!self.game.rules().misere && self.empty_cells() > 0).then(|| self.highest())
+    }
+
+    /// That of a mover who faces several threats.
+    pub fn loss_in_two(self) -> Option<u8> {
+        (!self.game.rules().misere && self.empty_cells() > 1).then_some(1)
     }
 
     /// The rank of a position that a line has ended.
@@ -67,7 +76,7 @@ impl Ranks {
         };
         let mut scores: Vec<Score> = (self.ply..=self.game.last_ply()).map(after_line).collect();
         scores.sort_unstable();
-        let without_line = self.game.score_without_line(self.game.mover_at(self.ply));
+        let without_line = self.game.score_without_line(self.mover());
         scores.insert(scores.partition_point(|&score| score < Score::DRAW), without_line);
         scores
     }

@@ -48,16 +48,15 @@ impl<'a> RowMoves<'a> {
     }
 
     pub fn load(&mut self, rows: Range<usize>) {
-        let width = self.shape.chunks_per_row();
         self.sources.clear();
         self.has_shuffles.clear();
         for row in rows {
             let moves = &self.moves[row * self.each..][..self.each];
             self.has_shuffles.push(Move::any_symmetry(moves));
-            self.sources.extend(moves.iter().map(|step| {
-                let child = &self.children.after_row_move[step.set()][step.child() * width..];
-                (&child[..width], &self.shuffles.after_row_move[step.symmetry()])
-            }));
+            for &step in moves {
+                self.sources
+                    .push((self.child(step), &self.shuffles.after_row_move[step.symmetry()]));
+            }
         }
     }
 
@@ -72,22 +71,31 @@ impl<'a> RowMoves<'a> {
         }
     }
 
-    /// Writes the least rank that a move leads to, or else `best`, to the end of each row of `tile`.
-    /// Those rows have `width` chunks, which is twice the children's if only they are packed.
+    /// Where the rows begin that these `rows` lead to, as far as the section has them.
+    pub fn sources(&self, rows: Range<usize>) -> impl Iterator<Item = *const Chunk> {
+        let moves = self.moves[rows.start * self.each..].iter().take(rows.len() * self.each);
+        moves.map(|&step| self.child(step).as_ptr())
+    }
+
+    fn child(&self, step: Move) -> &'a [Chunk] {
+        let width = self.shape.chunks_per_row();
+        &self.children.after_row_move[step.set()][step.child() * width..][..width]
+    }
+
+    /// Writes the least rank that a move leads to, or else `best`, for these `chunks` of each row.
     #[inline(always)]
-    pub fn take<S: Simd>(&self, best: u8x64<S>, tile: &mut [Chunk], width: usize) {
-        let rows = tile.chunks_exact_mut(width).zip(&self.has_shuffles);
-        for (row, (chunks, &has_shuffles)) in rows.enumerate() {
+    pub fn take<S: Simd>(&self, best: u8x64<S>, chunks: Range<usize>, tile: &mut [Chunk]) {
+        let rows = tile.chunks_exact_mut(chunks.len()).zip(&self.has_shuffles);
+        for (row, (least, &has_shuffles)) in rows.enumerate() {
             let sources = &self.sources[row * self.each..][..self.each];
-            let least = &mut chunks[width - self.shape.chunks_per_row()..];
             match (self.shape.packed, has_shuffles) {
-                (true, false) => least_of::<S, true, false>(best, sources, least),
-                (true, true) => least_of::<S, true, true>(best, sources, least),
-                (false, _) => least_of::<S, false, true>(best, sources, least),
+                (true, false) => least_of::<S, true, false>(best, sources, chunks.start, least),
+                (true, true) => least_of::<S, true, true>(best, sources, chunks.start, least),
+                (false, _) => least_of::<S, false, true>(best, sources, chunks.start, least),
             }
         }
-        // Filler, which a frame may hold, must not depend on what was there before.
-        tile[self.has_shuffles.len() * width..].fill(Chunk([0; LANES]));
+        // Filler must not depend on what was there before.
+        tile[self.has_shuffles.len() * chunks.len()..].fill(Chunk([0; LANES]));
     }
 }
 
@@ -96,14 +104,15 @@ impl<'a> RowMoves<'a> {
 fn least_of<S: Simd, const PACKED: bool, const SHUFFLES: bool>(
     best: u8x64<S>,
     sources: &[(&[Chunk], &Shuffle)],
+    first: usize,
     least: &mut [Chunk],
 ) {
     let (pairs, rest) = least.as_chunks_mut::<2>();
-    for (at, pair) in (0..).step_by(2).zip(&mut *pairs) {
+    for (at, pair) in (first..).step_by(2).zip(&mut *pairs) {
         least_at::<S, PACKED, SHUFFLES, 2>(best, sources, at, pair);
     }
     if let Some(last) = rest.first_chunk_mut() {
-        least_at::<S, PACKED, SHUFFLES, 1>(best, sources, 2 * pairs.len(), last);
+        least_at::<S, PACKED, SHUFFLES, 1>(best, sources, first + 2 * pairs.len(), last);
     }
 }
 

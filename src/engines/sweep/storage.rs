@@ -20,7 +20,8 @@ impl HalvesSweep {
     /// About how much of a ply's bytes in memory the disk has to hold.
     pub(super) fn stored_share(&self, ply: usize) -> f64 {
         let start = self.layout.subgame().start;
-        let undecided = self.undecided.get_or_init(|| shares_by_ply(start))[ply - start.ply()];
+        let undecided =
+            self.undecided.get_or_init(|| shares_by_ply(start, self.codec))[ply - start.ply()];
         if self.codec == Codec::Plain { undecided } else { undecided / PACKING }
     }
 
@@ -41,7 +42,8 @@ impl HalvesSweep {
     ) -> bool {
         let stored: Option<Vec<_>> = frames.iter().map(|frame| self.codec.unpack(frame)).collect();
         let Some(stored) = stored.as_deref() else { return false };
-        self.manner.vectors.run(Restore { layout: &self.layout, section, rows, stored, chunks })
+        let Self { ref layout, codec, .. } = *self;
+        self.manner.vectors.run(Restore { layout, section, rows, codec, stored, chunks })
     }
 
     /// The section of a block, and the rows of the stretch with this `number`.

@@ -1,8 +1,11 @@
 //! Turns some spans of a tile from rows, as they are stored, into a chunk for each column, and back.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::ranks::RowShape;
+use super::streamed::Streamed;
 use super::transpose::{Squares, transpose};
 use super::vectors::{load, not_inlined, store};
 use crate::dense::Layout;
@@ -34,9 +37,15 @@ impl TileRows {
         transpose(simd, self.side, count, (rows, in_rows), (columns, in_columns));
     }
 
-    /// The inverse, which uses `columns` up.
+    /// The inverse, for these `chunks` of each row. It uses `columns` up, and as many `spare` ones.
     #[inline(always)]
-    pub fn fill_from<S: Simd>(self, simd: S, columns: &mut [Chunk], rows: &mut [Chunk]) {
+    pub fn fill_from<S: Simd>(
+        self,
+        simd: S,
+        columns: &mut [Chunk],
+        (rows, chunks): (&mut Streamed, Range<usize>),
+        spare: &mut [Chunk],
+    ) {
         if self.packed {
             not_inlined(
                 simd,
@@ -51,8 +60,12 @@ impl TileRows {
                 },
             );
         }
-        let (count, in_rows, in_columns) = self.squares(columns.len());
-        transpose::<S, false>(simd, self.side, count, (columns, in_columns), (rows, in_rows));
+        let (count, in_rows, in_columns) =
+            Self { width: chunks.len(), ..self }.squares(columns.len());
+        transpose::<S, false>(simd, self.side, count, (columns, in_columns), (spare, in_rows));
+        for (row, piece) in spare.chunks_exact(chunks.len()).take(self.side).enumerate() {
+            rows.write(simd, row * self.width + chunks.start, piece);
+        }
     }
 
     /// A chunk of each row makes a square. If it is packed, it stands for a whole span of `columns`.
