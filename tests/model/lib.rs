@@ -19,7 +19,7 @@ mod support {
         pub trait Zeroed: Send + Sync {}
         impl<T: Send + Sync> Zeroed for T {}
 
-        pub fn prefetch<T>(_: &T) {}
+        pub fn prefetch<T>(_: *const T) {}
     }
 }
 
