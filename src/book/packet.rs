@@ -56,10 +56,13 @@ impl Packer {
     pub const KEYS_PER_PACKET: usize = 1 << 13;
 
     pub fn dense(self, section: &Section, rows: Range<usize>, scores: &[u8]) -> Result<Packet> {
+        Ok(Packet::dense(section, rows, self.compress_scores(scores)?))
+    }
+
+    fn compress_scores(self, scores: &[u8]) -> Result<Vec<u8>> {
         // Among so few different scores, short matches are chance. To pass them over makes the
         // quickest level both quicker and smaller.
-        let matches = if self.level == 1 { LONG_MATCHES } else { USUAL_MATCHES };
-        Ok(Packet::dense(section, rows, compress(scores, self.level, matches)?))
+        compress(scores, self.level, if self.level == 1 { LONG_MATCHES } else { USUAL_MATCHES })
     }
 
     pub fn gravity(
@@ -70,7 +73,7 @@ impl Packer {
         scores: &[u8],
     ) -> Result<Packet> {
         let (key, count) = (gravity::key(centre, rows[0]), rows.len());
-        Ok(Packet { ply, key, count, bytes: compress(scores, self.level, USUAL_MATCHES)? })
+        Ok(Packet { ply, key, count, bytes: self.compress_scores(scores)? })
     }
 
     /// `entries` has ascending keys.

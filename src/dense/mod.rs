@@ -191,31 +191,39 @@ pub(crate) fn pieces(rows: Range<usize>, len: usize) -> impl Iterator<Item = Ran
     rows.clone().step_by(len).map(move |first| first..rows.end.min(first + len))
 }
 
-/// Transposes 64 by 64 bits, by exchanging ever smaller squares across the diagonal.
+/// How many rows of a square of bits matter, before it is transposed or after.
+#[derive(Clone, Copy)]
+pub(crate) enum Used {
+    /// The later rows are zero.
+    RowsBefore(usize),
+    /// The later rows are not wanted, and may come out as anything.
+    RowsAfter(usize),
+}
+
+/// Transposes 64 by 64 bits, by exchanging squares of each size across the diagonal.
 ///
 /// `exchange(a, b, distance, low)` must swap the bits of `b` that `low` has with those of `a` that
 /// lie `distance` higher. The caller supplies it, so that the rows can be words or vectors of them.
 #[inline(always)]
 pub(crate) fn transpose_bits<T>(
     rows: &mut [T; LANES],
+    used: Used,
     exchange: impl Fn(&mut T, &mut T, u32, u64),
 ) {
-    #[inline(always)]
-    fn round<T, const DISTANCE: usize>(
-        rows: &mut [T; LANES],
-        exchange: &impl Fn(&mut T, &mut T, u32, u64),
-    ) {
-        for both in rows.chunks_exact_mut(2 * DISTANCE) {
-            let (upper, lower) = both.split_at_mut(DISTANCE);
-            for (a, b) in upper.iter_mut().zip(lower) {
-                exchange(a, b, DISTANCE as u32, u64::MAX / ((1 << DISTANCE) + 1));
+    let (Used::RowsBefore(len) | Used::RowsAfter(len)) = used;
+    macro_rules! rounds {
+        ($($distance:literal),*) => {{$(
+            for both in rows.chunks_exact_mut(2 * $distance).take(len.div_ceil(2 * $distance)) {
+                let (upper, lower) = both.split_at_mut($distance);
+                for (a, b) in upper.iter_mut().zip(lower) {
+                    exchange(a, b, $distance, u64::MAX / ((1 << $distance) + 1));
+                }
             }
-        }
+        )*}};
     }
-    round::<T, 32>(rows, &exchange);
-    round::<T, 16>(rows, &exchange);
-    round::<T, 8>(rows, &exchange);
-    round::<T, 4>(rows, &exchange);
-    round::<T, 2>(rows, &exchange);
-    round::<T, 1>(rows, &exchange);
+    // Either way the small squares are exchanged while few rows matter.
+    match used {
+        Used::RowsBefore(_) => rounds!(1, 2, 4, 8, 16, 32),
+        Used::RowsAfter(_) => rounds!(32, 16, 8, 4, 2, 1),
+    }
 }

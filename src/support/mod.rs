@@ -10,6 +10,7 @@ pub(crate) mod progress;
 pub(crate) mod setting;
 #[cfg(feature = "charts")]
 pub(crate) mod svg;
+mod task_log;
 pub(crate) mod tasks;
 pub(crate) mod text;
 pub mod units;

@@ -6,7 +6,7 @@
 //! any of those clauses. So eight clauses cost one look-up, for 64 positions.
 
 use super::{Filling, Strip, Thirds, counted_lines};
-use crate::dense::LANES;
+use crate::dense::{LANES, Used, transpose_bits};
 use crate::game::{Cells, Player, set_bits};
 
 /// What a clause asks of one wing.
@@ -41,7 +41,7 @@ impl Sliced {
     pub fn new(strip: Strip, fillings: &[Filling]) -> Self {
         let mut words = [0; LANES];
         words.iter_mut().zip(fillings).for_each(|(word, filling)| *word = filling.0);
-        crate::dense::transpose_bits(&mut words, |a, b, distance, low| {
+        transpose_bits(&mut words, Used::RowsAfter(LANES), |a, b, distance, low| {
             let differing = (*a >> distance ^ *b) & low;
             (*a, *b) = (*a ^ differing << distance, *b ^ differing);
         });

@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::block_cache::BlockCache;
 use super::kernel::{Keeps, SCRATCH, at_least};
 use super::ranks::Ranks;
@@ -15,6 +13,7 @@ use crate::support::error::Result;
 use crate::support::memory::Chunk;
 use crate::support::parallel::in_order;
 use crate::support::progress::Progress;
+use crate::support::tasks;
 
 // The band that a thread has at hand.
 thread_local!(static CHUNKS: RefCell<Vec<Chunk>> = RefCell::default());
@@ -103,9 +102,9 @@ fn load(
     };
     let bands =
         layout.bands(section).map(read).zip(chunks.chunks_mut(sweep.chunks_in_band(section)));
-    let restored = bands.par_bridge().map(|((rows, stored), chunks)| {
+    let are_sound = tasks::try_map_lazily(bands, |((rows, stored), chunks)| -> Result<bool> {
         progress.step(0)?;
         Ok(sweep.restore(section, rows, &stored?, chunks))
-    });
-    if restored.try_reduce(|| true, |a, b| Ok(a && b))? { Ok(()) } else { Err(frames.damaged()) }
+    })?;
+    if are_sound.contains(&false) { Err(frames.damaged()) } else { Ok(()) }
 }

@@ -15,7 +15,7 @@ use super::column::{ColumnSolver, TELLING_MOVES};
 use super::counter::Counter;
 use super::kept::keep_lanes;
 use super::lookahead::{Lookahead, prefetch_behind};
-use super::ranks::{Ranks, RowShape};
+use super::ranks::{IntoScores, Ranks, RowShape};
 use super::row_moves::RowMoves;
 use super::shuffles::Shuffles;
 use super::streamed::Streamed;
@@ -125,7 +125,7 @@ impl Vectorised for Band<'_> {
             );
         }
         for quiet in scratch.quiet.iter_mut().filter(|quiet| !quiet.is_empty()) {
-            ranks.shuffle_into_scores(simd, quiet);
+            IntoScores(ranks, quiet).run(simd);
         }
         kernel.counter.finish(layout.symmetries(), section.ply)
     }

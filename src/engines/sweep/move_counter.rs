@@ -55,7 +55,7 @@ pub(super) struct MoveCounter {
     /// One more than the most legal moves.
     base: u16,
     /// By the three numbers, as digits.
-    entries: Vec<u32>,
+    entries: Vec<u64>,
 }
 
 impl MoveCounter {
@@ -99,7 +99,7 @@ impl MoveCounter {
             & lanes;
         let place =
             like.iter().fold(0, |sum, &digit| sum * usize::from(self.base) + usize::from(digit));
-        self.entries[place] += alike.count_ones();
+        self.entries[place] += u64::from(alike.count_ones());
         lanes ^ alike
     }
 
@@ -112,9 +112,9 @@ impl MoveCounter {
     pub fn finish(self) -> BTreeMap<MoveCounts, u64> {
         let base = usize::from(self.base);
         let found = self.entries.iter().enumerate().filter(|&(_, &entries)| entries > 0);
-        let of_place = |(place, &entries): (usize, &u32)| {
+        let of_place = |(place, &entries): (usize, &u64)| {
             let [legal, best] = [place / base, place].map(|digits| (digits % base) as u8);
-            (MoveCounts { score: self.scores[place / base / base], legal, best }, entries.into())
+            (MoveCounts { score: self.scores[place / base / base], legal, best }, entries)
         };
         found.map(of_place).collect()
     }

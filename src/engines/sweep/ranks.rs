@@ -15,6 +15,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
 use super::strip::STRIP;
+use super::vectors::Vectorised;
 use crate::dense::{LANES, Layout, Section};
 use crate::game::{Game, Player, Score};
 use crate::support::memory::Chunk;
@@ -80,32 +81,30 @@ impl Ranks {
         scores.insert(scores.partition_point(|&score| score < Score::DRAW), without_line);
         scores
     }
+}
 
-    pub fn turn_into_scores(self, ranks: &mut [u8]) {
-        let scores = self.table();
-        ranks.iter_mut().for_each(|rank| *rank = scores[usize::from(*rank)]);
-    }
+/// Turns some ranks into scores, with a shuffle for each sixteen.
+pub(super) struct IntoScores<'a>(pub Ranks, pub &'a mut [u8]);
 
-    /// Turns ranks into scores with a shuffle, where one has room for them all.
+impl Vectorised for IntoScores<'_> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn shuffle_into_scores<S: Simd>(self, simd: S, ranks: &mut [u8]) {
-        if self.highest() >= 16 {
-            return self.turn_into_scores(ranks);
-        }
-        let (scores, (chunks, rest)) = (self.table(), ranks.as_chunks_mut());
-        let shuffle = u8x64::block_splat(u8x16::from_slice(simd, &scores[..16]));
+    fn run<S: Simd>(self, simd: S) {
+        let (mut scores, (chunks, rest)) = ([0; 256], self.1.as_chunks_mut());
+        scores.iter_mut().zip(self.0.scores()).for_each(|(byte, score)| *byte = score.0 as u8);
+        let sixteens = &scores.as_chunks().0[..=usize::from(self.0.highest()) / 16];
         for chunk in chunks {
-            shuffle
-                .swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, chunk))
-                .store_array(chunk);
+            let ranks = u8x64::load_array_ref(simd, chunk);
+            let mut found = ranks;
+            for (first, sixteen) in (0..).step_by(16).zip(sixteens) {
+                let table = u8x64::block_splat(u8x16::load_array_ref(simd, sixteen));
+                found =
+                    ranks.simd_ge(first).select(table.swizzle_dyn_within_blocks(ranks & 15), found);
+            }
+            found.store_array(chunk);
         }
         rest.iter_mut().for_each(|rank| *rank = scores[usize::from(*rank)]);
-    }
-
-    fn table(self) -> [u8; 256] {
-        let mut scores = [0; 256];
-        scores.iter_mut().zip(self.scores()).for_each(|(byte, score)| *byte = score.0 as u8);
-        scores
     }
 }
 

@@ -1,23 +1,23 @@
 //! The backward pass over one branch: solves its row groups from the last to the first.
 
 use std::ops::Range;
-
-use rayon::prelude::*;
+use std::sync::Mutex;
 
 use super::arena::{Placement, SolvedSections, Tenant, deal};
 use super::grid::PieceGrid;
 use super::handover::Recipient;
-use super::kernel::{BackwardStretch, StretchYield};
+use super::kernel::{BackwardStretch, SectionCounter};
 use super::lists::BranchLists;
 use super::marks::Marks;
 use super::outline::{Outline, Section};
-use super::solved_group::SolvedGroup;
+use super::solved_group::{SolvedGroup, SolvedSection};
 use super::step::{BackwardStep, Sieves};
 use super::{Codec, GravitySweep};
 use crate::engines::{BlockIo, Frames, PlyTally};
 use crate::game::Player;
 use crate::support::error::{Error, Result};
 use crate::support::memory::Chunk;
+use crate::support::parallel::locked;
 use crate::support::progress::Progress;
 use crate::support::tasks;
 
@@ -115,22 +115,20 @@ impl<'a> Backward<'a> {
             let (legs, stretches) =
                 (self.branch.outline.legs(group), self.branch.outline.stretches(group).count());
             let marks = self.marks.split_off(self.marks.len() - stretches);
-            let mut found: Vec<Vec<StretchYield>> = (0..stretches).map(|_| Vec::new()).collect();
+            let mut chain = Vec::new();
             for leg in &legs {
                 let (outputs, solved) = placement.open(arena, leg);
-                for (stretch, more) in self.solve(leg, &marks, outputs, &solved, progress)? {
-                    found[stretch].extend(more);
-                }
+                chain.extend(self.solve(leg, &marks, outputs, &solved, progress)?);
             }
-            let (chain, (_, sections)) = (legs.concat(), placement.open(arena, &[]));
-            let solved = SolvedGroup { branch: &self.branch, group, chain, found, sections };
+            let sections = placement.open(arena, &[]).1;
+            let solved = SolvedGroup { branch: &self.branch, group, chain, sections };
             solved.add_up(&mut self.tallies);
             solved.hand_out(self.sweep, self.codec, self.parent.as_ref(), io, progress)?;
         }
         Ok(self.tallies)
     }
 
-    /// Solves one leg. Returns each stretch's number, with what it has found in each section.
+    /// Solves one leg.
     fn solve(
         &mut self,
         leg: &[Section],
@@ -138,7 +136,7 @@ impl<'a> Backward<'a> {
         outputs: Vec<&mut [Chunk]>,
         solved: &SolvedSections,
         progress: &dyn Progress,
-    ) -> Result<Vec<(usize, Vec<StretchYield>)>> {
+    ) -> Result<Vec<SolvedSection>> {
         let Self { sweep, codec, ref branch, ref sieves, book_end_ply, .. } = *self;
         let (outline, group) = (branch.outline, leg[0].row_group);
         let step = |section: &Section| {
@@ -165,6 +163,10 @@ impl<'a> Backward<'a> {
             });
         let marked_sections = outline.open_chain(group).count();
         let columns: usize = leg.iter().map(|section| section.columns).sum();
+        // A stretch is too little work to set up counters of its own, so it borrows some.
+        let idle_counters = Mutex::new(Vec::new());
+        let fresh_counters =
+            || Vec::from_iter(steps.iter().map(|step| SectionCounter::new(outline, step)));
         let work = |task: Result<PackedStretch>| {
             let PackedStretch { rows, outputs, marks, frames } = task?;
             progress.step((rows.len() * columns) as u64)?;
@@ -174,7 +176,8 @@ impl<'a> Backward<'a> {
                 .map(|(frame, section)| codec.unpack(frame).ok_or(Failure::Ranks(section.mover())))
                 .collect::<Result<Vec<_>, _>>()?;
             let handed_over = unpacked.iter().map(|ranks| &**ranks).collect();
-            let number = rows.start / rows_each;
+            let idle = locked(&idle_counters).pop();
+            let mut counters = idle.unwrap_or_else(fresh_counters);
             let stretch = BackwardStretch {
                 branch,
                 sieves,
@@ -184,17 +187,32 @@ impl<'a> Backward<'a> {
                 marks,
                 handed_over,
                 outputs,
+                counters: &mut counters,
             };
-            Ok((number, sweep.manner.vectors.run(stretch).map_err(Failure::Ranks)?))
+            let quiet = sweep.manner.vectors.run(stretch).map_err(Failure::Ranks);
+            locked(&idle_counters).push(counters);
+            quiet
         };
-        // The bridge reads one stretch's frames while the other threads are solving.
-        let found: Result<Vec<_>, _> = tasks.par_bridge().map(work).collect();
-        found.map_err(|failure| match failure {
+        let quiet = tasks::try_map_lazily(tasks, work).map_err(|failure| match failure {
             Failure::Marks => self.marks_file.damaged(),
             Failure::Ranks(player) => {
                 self.children[player as usize].as_ref().unwrap_or(&self.marks_file).damaged()
             }
             Failure::Other(error) => error,
-        })
+        })?;
+        let mut solved = Vec::from_iter(leg.iter().map(|&section| SolvedSection {
+            section,
+            counts: Vec::new(),
+            quiet: Vec::new(),
+        }));
+        for of_stretch in quiet {
+            solved.iter_mut().zip(of_stretch).for_each(|(solved, quiet)| solved.quiet.push(quiet));
+        }
+        let finish =
+            |counters: Vec<_>| Vec::from_iter(counters.into_iter().map(SectionCounter::finish));
+        for counts in tasks::map(std::mem::take(&mut *locked(&idle_counters)), finish) {
+            solved.iter_mut().zip(counts).for_each(|(solved, counts)| solved.counts.push(counts));
+        }
+        Ok(solved)
     }
 }

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64};
+use fearless_simd::u8x64;
 
 use super::GravitySweep;
 use super::arena::SolvedSections;
@@ -18,7 +18,7 @@ use super::lists::{BranchLists, UNLISTED};
 use super::outline::{COLUMNS, Outline, Section};
 use crate::dense::LANES;
 use crate::dense::gravity::{Codes, Filling, Sieve, Sliced, StoneCounts, Tables};
-use crate::engines::sweep::kept::keep_lanes;
+use crate::engines::sweep::kept::{keep_lanes, spread_lanes};
 use crate::engines::sweep::vectors::{Vectorised, ZEROS, load, not_inlined, select, store};
 use crate::game::Player;
 use crate::support::memory::{Chunk, prefetch};
@@ -89,10 +89,11 @@ impl CentreTile {
         for ((column, making_lines), left_out) in least.iter_mut().zip(making_lines).zip(left_out) {
             let mut ranks = select(making_lines, line_made, no_move);
             if left_out != !0 {
-                let next =
-                    handed_over.first_chunk().copied().unwrap_or_else(|| padded(handed_over));
-                let lanes = mask8x64::from_bitmask(simd, !left_out);
-                ranks = u8x64::load_array_ref(simd, &next).expand_merge(lanes, ranks);
+                let next = match handed_over.first_chunk() {
+                    Some(next) => next,
+                    None => &padded(handed_over),
+                };
+                ranks = select(left_out, ranks, spread_lanes(simd, !left_out, next));
                 *handed_over = handed_over.get(left_out.count_zeros() as usize..)?;
             }
             store(ranks.min(load(simd, column)), column);

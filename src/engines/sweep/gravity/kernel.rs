@@ -17,6 +17,7 @@ use super::grid::SPAN;
 use super::handover::CentreTile;
 use super::lists::BranchLists;
 use super::marks::Marks;
+use super::outline::Outline;
 use super::step::{BackwardStep, COLUMN_SLOTS, LINE_SLOT, LaterColumns, NO_MOVE_SLOT, Sieves};
 use crate::dense::LANES;
 use crate::dense::gravity::{Filling, QuietTile, Sliced, StoneCounts, Tables};
@@ -28,13 +29,39 @@ use crate::engines::{Count, MoveCounts};
 use crate::game::Player;
 use crate::support::memory::{Chunk, prefetch};
 
-/// What a stretch has found in one section.
-pub(super) struct StretchYield {
-    /// The classes are [weighted](crate::engines::BlockSweep::class_weight).
+/// Counts one section, over as many stretches as it is handed to.
+pub(super) struct SectionCounter {
+    ranks: Counter,
+    best_moves: Option<BestMoves>,
+}
+
+/// What has been counted of one section. The classes are
+/// [weighted](crate::engines::BlockSweep::class_weight).
+pub(super) struct SectionCounts {
     pub by_rank: Vec<Count>,
     pub by_moves: BTreeMap<MoveCounts, Count>,
-    /// The ranks of the entries that a book stores, if it has this ply.
-    pub quiet: Vec<u8>,
+}
+
+impl SectionCounter {
+    pub fn new(outline: Outline, step: &BackwardStep) -> Self {
+        let (game, ply) = (outline.layout.thirds.game, step.section.ply);
+        let counts_moves = outline.counts_moves && ply < game.last_ply();
+        Self {
+            ranks: Counter::new(step.ranks),
+            best_moves: counts_moves.then(|| BestMoves::new(game, ply)),
+        }
+    }
+
+    pub fn finish(self) -> SectionCounts {
+        let weigh = |(positions, symmetric): (u64, Count)| Count {
+            positions,
+            classes: positions + symmetric.positions,
+        };
+        SectionCounts {
+            by_rank: self.ranks.by_rank().map(weigh).collect(),
+            by_moves: self.best_moves.map(BestMoves::finish).unwrap_or_default(),
+        }
+    }
 }
 
 pub(super) struct BackwardStretch<'a> {
@@ -48,6 +75,7 @@ pub(super) struct BackwardStretch<'a> {
     pub handed_over: Vec<&'a [u8]>,
     /// For each step, takes the solved rows.
     pub outputs: Vec<&'a mut [Chunk]>,
+    pub counters: &'a mut [SectionCounter],
 }
 
 /// A thread's working memory, kept between stretches so that it stays in cache.
@@ -74,8 +102,7 @@ struct Share<'a> {
     /// Of the tiles that are yet to be solved.
     handed_over: &'a [u8],
     unsolved: &'a mut [Chunk],
-    counter: Counter,
-    best_moves: Option<BestMoves>,
+    counter: &'a mut SectionCounter,
     quiet: Vec<u8>,
 }
 
@@ -100,26 +127,27 @@ struct BackwardTile {
 }
 
 impl<'a> Vectorised for BackwardStretch<'a> {
-    /// Or the player whose frames make no sense.
-    type Output = Result<Vec<StretchYield>, Player>;
+    /// For each step, the ranks that a book stores, if it has this ply. Or else the player whose
+    /// frames make no sense.
+    type Output = Result<Vec<Vec<u8>>, Player>;
 
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S) -> Self::Output {
-        let (mut scratch, solved) = (SCRATCH.take(), std::mem::take(&mut self.outputs));
-        let (outline, game) = (self.branch.outline, self.branch.outline.layout.thirds.game);
-        let share = |((step, &handed_over), unsolved): ((&'a BackwardStep, _), _)| Share {
-            step,
-            handed_over,
-            unsolved,
-            counter: Counter::new(step.ranks),
-            best_moves: (outline.counts_moves && step.section.ply < game.last_ply())
-                .then(|| BestMoves::new(game, step.section.ply)),
-            quiet: Vec::with_capacity(
-                step.quiet.as_ref().map_or(0, |_| self.rows.len() * step.section.columns / 4),
-            ),
-        };
+        let mut scratch = SCRATCH.take();
+        let own =
+            std::mem::take(&mut self.outputs).into_iter().zip(std::mem::take(&mut self.counters));
+        let share =
+            |((step, &handed_over), (unsolved, counter)): ((&'a BackwardStep, _), _)| Share {
+                step,
+                handed_over,
+                unsolved,
+                counter,
+                quiet: Vec::with_capacity(
+                    step.quiet.as_ref().map_or(0, |_| self.rows.len() * step.section.columns / 4),
+                ),
+            };
         let mut shares: Vec<_> =
-            self.steps.iter().zip(&self.handed_over).zip(solved).map(share).collect();
+            self.steps.iter().zip(&self.handed_over).zip(own).map(share).collect();
         for number in 0..self.rows.len().div_ceil(LANES) {
             let tile = self.load(number, &mut scratch);
             for share in &mut shares {
@@ -135,18 +163,8 @@ impl<'a> Vectorised for BackwardStretch<'a> {
         if let Some(share) = shares.iter().find(|share| !share.handed_over.is_empty()) {
             return Err(share.step.section.mover());
         }
-        let sum = |(positions, symmetric): (u64, Count)| Count {
-            positions,
-            classes: positions + symmetric.positions,
-        };
-        let found = |Share { counter, best_moves, quiet, .. }| StretchYield {
-            by_moves: best_moves.map(BestMoves::finish).unwrap_or_default(),
-            by_rank: counter.by_rank().map(sum).collect(),
-            quiet,
-        };
-        let found = shares.into_iter().map(found).collect();
         SCRATCH.set(scratch);
-        Ok(found)
+        Ok(shares.into_iter().map(|share| share.quiet).collect())
     }
 }
 
@@ -192,7 +210,7 @@ impl BackwardStretch<'_> {
         &self,
         simd: S,
         tile: &BackwardTile,
-        Share { step, handed_over, unsolved, counter, best_moves, quiet }: &mut Share,
+        Share { step, handed_over, unsolved, counter, quiet }: &mut Share,
         BackwardScratch {
             plies: [now, later],
             dead,
@@ -203,6 +221,7 @@ impl BackwardStretch<'_> {
             for_moves,
         }: &mut BackwardScratch,
     ) -> Option<()> {
+        let SectionCounter { ranks: counter, best_moves } = counter;
         let (grid, moves) = (step.grid, &tile.moves[step.section.mover() as usize]);
         let solved = unsolved.split_off_mut(..grid.chunks(LANES)).unwrap_or_default();
         prepare_slots(simd, tile, step, later);

@@ -13,13 +13,12 @@ pub(super) fn is_win_to_play(score: Score, ply: usize) -> bool {
     Score::DRAW < score && score < Score::win_on(ply)
 }
 
-/// Offers the first position from `first_row` on that has this rank and score. A branch meets its
+/// Offers the first position that has this rank and score. A branch meets its
 /// positions in the order of examples, so only a longer win than `best` is worth looking for.
 pub(super) fn offer_first(
     branch: &BranchLists,
     section: &Section,
     chunks: &[Chunk],
-    first_row: usize,
     (rank, score): (u8, Score),
     best: &mut Option<Example>,
 ) {
@@ -31,12 +30,14 @@ pub(super) fn offer_first(
     let find = |row: usize| {
         (0..section.columns).step_by(LANES).find_map(|first| {
             let (chunk, shift) = grid.locate(row, first);
-            let lane =
-                chunks[chunk].0.iter().position(|both| both >> shift & grid.mask() == rank)?;
-            Some((row, first + lane))
+            let (mut bytes, is_it) =
+                (chunks[chunk].0.iter(), |both: &u8| *both & grid.mask() << shift == rank << shift);
+            // Looking at all the bytes is quicker than stopping, and few chunks have the rank.
+            bytes.clone().fold(false, |any, both| any | is_it(both)).then_some(())?;
+            Some((row, first + bytes.position(is_it)?))
         })
     };
-    let (row, column) = (first_row..section.rows).find_map(find).expect("it has been counted");
+    let (row, column) = (0..section.rows).find_map(find).expect("it has been counted");
     let row = branch.rows.list(section.row_group).fillings[row];
     let column = branch.columns.list(section.column_group).fillings[column];
     let board = thirds.board(branch.outline.centre, row, column);

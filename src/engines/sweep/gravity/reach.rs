@@ -13,7 +13,7 @@ use super::lists::{BranchLists, List, UNLISTED};
 use super::marks::{MarkWriter, Marks};
 use super::outline::Section;
 use crate::dense::gravity::{Codes, Filling, Sieve, Sliced, StoneCounts, Tables};
-use crate::dense::{LANES, transpose_bits};
+use crate::dense::{LANES, Used, transpose_bits};
 use crate::engines::Count;
 use crate::engines::sweep::kernel::at_least;
 use crate::engines::sweep::vectors::{Vectorised, ZEROS, load, not_inlined, store};
@@ -247,8 +247,11 @@ impl ForwardStretch<'_> {
             }
             if let Some(piece) = pieces.next() {
                 marks.add(first, &lined[..open], &arrived[..open]);
-                *piece = *chunks;
-                transpose_words(simd, piece);
+                let piece: &mut [Chunk; LANES] = piece;
+                let used = open.div_ceil(8);
+                piece[..used].copy_from_slice(&chunks[..used]);
+                piece[used..].fill(ZEROS);
+                transpose_words(simd, Used::RowsBefore(used), piece);
             }
         }
         if !output.is_empty() {
@@ -295,7 +298,9 @@ fn take_row_moves<S: Simd>(
         let lane = &mut arrived[lane % LANES];
         store(load(simd, lane) | load(simd, &step.earlier_rows[at]), lane);
     }
-    transpose_words(simd, arrived);
+    let used = (step.section.columns - span * WORDS).min(WORDS).div_ceil(8);
+    transpose_words(simd, Used::RowsAfter(used), arrived);
+    arrived[used..].fill(ZEROS);
 }
 
 #[inline(always)]
@@ -319,13 +324,14 @@ fn take_column_moves(parents: &[u32], width: usize, before: &[u64], arrived: &mu
 
 /// Transposes eight squares of bits at once, one in each word of the chunks.
 #[inline(always)]
-fn transpose_words<S: Simd>(simd: S, chunks: &mut [Chunk; LANES]) {
+fn transpose_words<S: Simd>(simd: S, used: Used, chunks: &mut [Chunk; LANES]) {
     not_inlined(
         simd,
         #[inline(always)]
         || {
             transpose_bits(
                 chunks,
+                used,
                 #[inline(always)]
                 |a, b, distance, low| {
                     let [upper, lower]: [u64x8<S>; 2] =

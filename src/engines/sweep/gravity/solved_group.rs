@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use super::arena::SolvedSections;
 use super::handover::{Gather, Handover, Recipient};
-use super::kernel::StretchYield;
+use super::kernel::SectionCounts;
 use super::lists::BranchLists;
 use super::outline::Section;
 use super::{Codec, GravitySweep, longest};
 use crate::book::{Packer, Packet};
 use crate::dense::gravity::StoneCounts;
 use crate::dense::pieces;
+use crate::engines::sweep::Vectors;
 use crate::engines::sweep::codec::HARDLY_ANY_MATCHES;
-use crate::engines::sweep::ranks::Ranks;
+use crate::engines::sweep::ranks::{IntoScores, Ranks};
 use crate::engines::{BlockIo, Count, PlyTally};
 use crate::support::error::Result;
 use crate::support::parallel::in_order;
@@ -21,10 +22,16 @@ use crate::support::progress::Progress;
 pub(super) struct SolvedGroup<'a> {
     pub branch: &'a BranchLists<'a>,
     pub group: StoneCounts,
-    pub chain: Vec<Section>,
-    /// By stretch, and then by section of the chain.
-    pub found: Vec<Vec<StretchYield>>,
+    pub chain: Vec<SolvedSection>,
     pub sections: SolvedSections<'a>,
+}
+
+pub(super) struct SolvedSection {
+    pub section: Section,
+    /// In parts that add up.
+    pub counts: Vec<SectionCounts>,
+    /// For each stretch, the ranks that a book stores.
+    pub quiet: Vec<Vec<u8>>,
 }
 
 /// Both kinds share one queue, so that neither leaves threads idle.
@@ -47,37 +54,25 @@ enum Packed {
 impl SolvedGroup<'_> {
     pub fn add_up(&self, tallies: &mut [PlyTally]) {
         let outline = self.branch.outline;
-        for (number, section) in self.chain.iter().enumerate() {
+        for SolvedSection { section, counts, .. } in &self.chain {
             let stands_for_mirror =
                 outline.layout.thirds.is_mirrored() && section.column_group != self.group;
             // Such a section has no symmetric position.
             let copies = 1 + usize::from(stands_for_mirror);
             let (tally, mut slowest_win) = (&mut tallies[section.ply], None);
-            for (&moves, &count) in self.found.iter().flat_map(|stretch| &stretch[number].by_moves)
-            {
+            for (&moves, &count) in counts.iter().flat_map(|part| &part.by_moves) {
                 (0..copies).for_each(|_| tally.add_moves(moves, count));
             }
             for (rank, score) in self.ranks_of(section).scores().into_iter().enumerate() {
-                let of_stretches =
-                    || self.found.iter().map(|stretch| stretch[number].by_rank[rank]);
-                let sum: Count = of_stretches().sum();
+                let sum: Count = counts.iter().map(|part| part.by_rank[rank]).sum();
                 (0..copies).for_each(|_| tally.add(score, sum));
-                if slowest_win.is_none() && longest::is_win_to_play(score, section.ply) {
-                    let first = of_stretches().position(|sum| sum.positions > 0);
-                    slowest_win = first.map(|stretch| ((rank as u8, score), stretch));
+                if sum.positions > 0 && longest::is_win_to_play(score, section.ply) {
+                    slowest_win.get_or_insert((rank as u8, score));
                 }
             }
-            if let Some((win, stretch)) = slowest_win {
+            if let Some(win) = slowest_win {
                 let chunks = self.sections.section(section.ply, self.group);
-                let first_row = stretch * outline.stretch_rows(self.group);
-                longest::offer_first(
-                    self.branch,
-                    section,
-                    chunks,
-                    first_row,
-                    win,
-                    &mut tally.longest_win,
-                );
+                longest::offer_first(self.branch, section, chunks, win, &mut tally.longest_win);
             }
         }
     }
@@ -104,9 +99,9 @@ impl SolvedGroup<'_> {
                     let frames = frames.map(|ranks| codec.pack(ranks, HARDLY_ANY_MATCHES));
                     frames.collect::<Result<_>>().map(Packed::ForParent)
                 }
-                Unpacked::ForBook { section, stretches, packer } => {
-                    self.packet(section, stretches, packer).map(Packed::ForBook)
-                }
+                Unpacked::ForBook { section, stretches, packer } => self
+                    .packet(section, stretches, (packer, sweep.manner.vectors))
+                    .map(Packed::ForBook),
             }
         };
         in_order(queue.into_iter(), pack, |packed| match packed {
@@ -118,8 +113,9 @@ impl SolvedGroup<'_> {
     }
 
     fn book_queue(&self, io: &dyn BlockIo) -> Vec<Unpacked<'static>> {
-        let (outline, all, mut queue) = (self.branch.outline, self.found.len(), Vec::new());
-        for (section, &Section { ply, columns, .. }) in self.chain.iter().enumerate() {
+        let (outline, mut queue) = (self.branch.outline, Vec::new());
+        for (section, solved) in self.chain.iter().enumerate() {
+            let (Section { ply, columns, .. }, all) = (solved.section, solved.quiet.len());
             let Some(packer) = io.packer_for(ply) else { continue };
             let each = outline.grain.packet.div_ceil(outline.stretch_rows(self.group) * columns);
             let packets = pieces(0..all, each);
@@ -132,15 +128,15 @@ impl SolvedGroup<'_> {
         &self,
         number: usize,
         stretches: Range<usize>,
-        packer: Packer,
+        (packer, vectors): (Packer, Vectors),
     ) -> Result<Option<Packet>> {
-        let (outline, section) = (self.branch.outline, &self.chain[number]);
-        let parts = self.found[stretches.clone()].iter().map(|stretch| &stretch[number].quiet[..]);
-        let (mut quiet, ranks) = (parts.collect::<Vec<_>>().concat(), self.ranks_of(section));
+        let (outline, SolvedSection { section, quiet, .. }) =
+            (self.branch.outline, &self.chain[number]);
+        let (mut quiet, ranks) = (quiet[stretches.clone()].concat(), self.ranks_of(section));
         if quiet.iter().all(|&rank| rank == ranks.lined()) {
             return Ok(None);
         }
-        ranks.turn_into_scores(&mut quiet);
+        vectors.run(IntoScores(ranks, &mut quiet));
         let [first, end] = [stretches.start, stretches.end]
             .map(|stretch| stretch * outline.stretch_rows(self.group));
         let rows = &self.branch.rows.list(self.group).fillings[first..end.min(section.rows)];
