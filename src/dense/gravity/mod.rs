@@ -32,8 +32,8 @@ pub(crate) use wing::{NO_MOVE, Parts, Wing};
 
 use crate::game::{Board, Cells, Game, Player};
 
-/// Connect Four has 1.4 million and 111. Beyond these, one centre's share fits no machine.
-const MOST_WING_FILLINGS: usize = 1 << 22;
+/// Connect Four has 1.4 million and 111. Near these, one centre's share takes hundreds of gigabytes.
+const MOST_WING_FILLINGS: usize = 1 << 25;
 const MOST_STACKS: usize = 1 << 13;
 
 /// The three strips of a board. If a board of even width has a centre, its left wing is the wider.
