@@ -49,7 +49,13 @@ impl<S: Simd> ColumnSolver<'_, S> {
         let pieces = lined.chunks(PIECE).zip(ranks.chunks_mut(PIECE));
         for (first, (lined, ranks)) in (first..).step_by(PIECE).zip(pieces) {
             ahead.ask(1);
-            self.solve_piece(first, lined, ranks);
+            // The usual numbers of moves get loops of their own, which are unrolled.
+            match self.each {
+                3 => Self { each: 3, ..self }.solve_piece(first, lined, ranks),
+                4 => Self { each: 4, ..self }.solve_piece(first, lined, ranks),
+                5 => Self { each: 5, ..self }.solve_piece(first, lined, ranks),
+                _ => self.solve_piece(first, lined, ranks),
+            }
         }
     }
 
