@@ -203,6 +203,11 @@ impl Half {
         })
     }
 
+    /// Makes what a [`Tile`](super::Tile) would otherwise make on first use.
+    pub fn prepare_patterns(&self, group: usize) {
+        self.patterns(group);
+    }
+
     pub(super) fn patterns(&self, group: usize) -> &Patterns {
         let group = self.group(group);
         group.patterns.get_or_init(|| Patterns::new(&self.subgame, self.cells, group))

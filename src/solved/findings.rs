@@ -130,7 +130,12 @@ impl Findings {
     ) -> Result<Self> {
         let (start, game) = (book.start(), small.game());
         let classes = by_width!(start.game(), W => opening_classes::<W>(start));
-        let openings = tasks::try_map(classes, |position| book.probe_with(position, progress))?;
+        let examples = tallies.iter().filter_map(|tally| tally.longest_win);
+        let (openings, longest_wins) = tasks::join(
+            || tasks::try_map(classes, |position| book.probe_with(position, progress)),
+            || tasks::try_map(examples, |example| play_out(example, game, book, progress)),
+        );
+        let openings = openings?;
         let (outcome, has_games) = (openings[0].outcome(), uncounted.is_none());
         let summary = Summary {
             game: start.game(),
@@ -149,16 +154,13 @@ impl Findings {
             coordinates: start.game().coordinates(cell),
             outcome,
         };
-        let examples = tallies.iter().filter_map(|tally| tally.longest_win);
         Ok(Self {
             summary,
             plies: tallies.iter().map(|tally| ply_of(game, tally, has_games)).collect(),
             distances: distances.collect(),
             first_moves: openings[0].moves().map(first_move).collect(),
             openings,
-            longest_wins: tasks::try_map(examples, |example| {
-                play_out(example, game, book, progress)
-            })?,
+            longest_wins: longest_wins?,
             properties: None,
             choices: None,
             choices_by_value: None,

@@ -63,10 +63,10 @@ impl GameSolver for HalvesSweep {
         layout.plies().flat_map(|ply| layout.sections(ply)).map(of_stretch).max().unwrap_or(0)
     }
 
-    /// A wave's part of the book waits in memory until the wave ends.
+    /// A wave's part of the book waits in memory until the next wave ends.
     fn cost(&self, threads: usize, book_bytes: u64) -> Cost {
         let arena = (Schedule::new(&self.layout).chunks * size_of::<Chunk>()) as u64;
-        let bytes = arena + self.overhead(threads) + book_bytes / 64;
+        let bytes = arena + self.overhead(threads) + book_bytes / 32;
         Cost { bytes, core_seconds: self.core_seconds() }
     }
 

@@ -32,6 +32,7 @@ mod transpose;
 mod undecided;
 mod vectors;
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -46,7 +47,7 @@ pub use vectors::Vectors;
 
 use super::{BlockSweep, BookSink, ExampleOrder, GameSolver, PlyTally};
 use crate::book::Packet;
-use crate::dense::{Layout, Reach, Section, Split};
+use crate::dense::{Layout, Reach, Section, Split, pieces};
 use crate::game::Score;
 use crate::support::error::Result;
 use crate::support::memory::Chunk;
@@ -58,6 +59,8 @@ const COMPRESSED_FROM: u64 = 100_000_000_000;
 
 /// How many times longer a sweep takes if it counts the moves.
 const COUNTING_MOVES: f64 = 2.5;
+
+const BANDS_PER_THREAD: usize = 8;
 
 /// How a sweep goes about its work.
 #[derive(Clone, Copy)]
@@ -146,31 +149,46 @@ impl HalvesSweep {
         progress: &dyn Progress,
     ) -> Result<Vec<PlyTally>> {
         progress.begin("solving", self.entries());
+        let sections = schedule.plies.iter().flatten().flat_map(|wave| &wave.sections);
+        self.prepare(sections.map(|(section, _)| section));
         let mut plies: Vec<_> = (0..schedule.plies.len()).map(PlyTally::new).collect();
-        for (tally, waves) in plies.iter_mut().zip(&schedule.plies).rev() {
-            self.prepare(waves.iter().flat_map(|wave| &wave.sections).map(|(section, _)| section));
-            let keeps = Keeps { quiet: book.packer_for(tally.ply), undecided: None };
+        let (mut longest_wins, mut solved) = (vec![None; plies.len()], Vec::new());
+        for (ply, waves) in schedule.plies.iter().enumerate().rev() {
+            let keeps = Keeps { quiet: book.packer_for(ply), undecided: None };
             for wave in waves {
-                let bands = self.solve_wave(schedule, wave, arena, keeps, progress)?;
-                for (section, solved, chunks) in bands {
-                    tally.absorb(solved.tally);
-                    if let Some(longest) = solved.longest {
-                        self.offer_first(section, chunks, longest, &mut tally.longest_win)?;
+                // No thread waits while the wave before is added up and written.
+                let (taken, bands) = tasks::join(
+                    || take(std::mem::take(&mut solved), &mut plies, book),
+                    || self.solve_wave(schedule, wave, arena, keeps, progress),
+                );
+                for (section, mut rows, chunks) in taken.and(bands)? {
+                    if let Some(longest) = rows.longest.take() {
+                        self.offer_first(section, chunks, longest, &mut longest_wins[ply])?;
                     }
-                    solved.packets.iter().try_for_each(|packet| book.add(packet))?;
+                    solved.push(rows);
                 }
             }
         }
+        take(solved, &mut plies, book)?;
+        plies.iter_mut().zip(longest_wins).for_each(|(tally, example)| tally.longest_win = example);
         Ok(self.finish_plies(plies))
     }
 
     /// Lists the moves that `sections` need on all threads, instead of on the first that asks.
     fn prepare<'a>(&self, sections: impl IntoIterator<Item = &'a Section>) {
-        let Layout { rows, columns, .. } = &self.layout;
-        let both =
-            |it: &'a Section| [(rows, it.row_group, it.ply), (columns, it.column_group, it.ply)];
-        tasks::map(sections.into_iter().flat_map(both), |(half, group, ply)| {
-            half.moves(group, self.layout.game.mover_at(ply));
+        let Layout { rows, columns, game, .. } = &self.layout;
+        let (mut lists, mut seen) = (Vec::new(), HashSet::new());
+        for &Section { ply, row_group, column_group, .. } in sections {
+            let both = [(false, row_group), (true, column_group)];
+            let both = both.map(|(is_column, group)| (is_column, group, game.mover_at(ply)));
+            lists.extend(both.into_iter().filter(|&list| seen.insert(list)));
+        }
+        let half = |is_column| if is_column { columns } else { rows };
+        // A group's moves need its neighbours, for which no thread should have to wait.
+        tasks::map(&lists, |&(is_column, group, _)| half(is_column).group(group));
+        tasks::map(lists, |(is_column, group, mover)| {
+            half(is_column).moves(group, mover);
+            is_column.then(|| columns.prepare_patterns(group))
         });
     }
 
@@ -189,17 +207,28 @@ impl HalvesSweep {
             true => &before[start..end],
             false => &after[start - wave.chunks.end..end - wave.chunks.end],
         };
+        let children = Vec::from_iter(wave.sections.iter().map(|(section, _)| {
+            self.children(section, |group| schedule.chunks_of(section.ply + 1, group).map(read))
+        }));
+        // Where a thread gets only a few bands, smaller ones let all finish together.
+        let count = wave.sections.iter().map(|(section, _)| self.layout.bands(section).count());
+        let is_scarce = count.sum::<usize>() < BANDS_PER_THREAD * rayon::current_num_threads();
         let mut bands = Vec::new();
-        for (section, chunks) in &wave.sections {
-            let find = |group| schedule.chunks_of(section.ply + 1, group).map(read);
-            let children = self.children(section, find);
+        for ((section, chunks), children) in wave.sections.iter().zip(&children) {
             let own = unsolved.split_off_mut(..chunks.len()).expect("a wave is its sections");
-            let pieces =
-                self.layout.bands(section).zip(own.chunks_mut(self.chunks_in_band(section)));
-            bands.extend(pieces.map(|(rows, chunks)| (section, children, rows, chunks)));
+            let each = if is_scarce { Layout::stretch_rows } else { Layout::band_rows }(
+                &self.layout,
+                section,
+            );
+            let own = own.chunks_mut(self.chunks_in_rows(section, each));
+            bands.extend(
+                pieces(0..section.rows, each)
+                    .zip(own)
+                    .map(|(rows, chunks)| (section, children, rows, chunks)),
+            );
         }
         tasks::try_map(bands, |(section, children, rows, chunks)| {
-            let solved = self.solve_band(section, &children, rows, chunks, keeps, progress)?;
+            let solved = self.solve_band(section, children, rows, chunks, keeps, progress)?;
             Ok((section, solved, &*chunks))
         })
     }
@@ -276,4 +305,12 @@ impl HalvesSweep {
             Ok(SolvedRows { tally, packets: packets.collect::<Result<_>>()?, longest })
         })
     }
+}
+
+fn take(solved: Vec<SolvedRows>, plies: &mut [PlyTally], book: &mut BookSink) -> Result<()> {
+    for SolvedRows { tally, packets, .. } in solved {
+        plies[tally.ply].absorb(tally);
+        packets.iter().try_for_each(|packet| book.add(packet))?;
+    }
+    Ok(())
 }

@@ -37,7 +37,7 @@ pub(super) fn count_games(
     progress.begin("counting games", plies.len() as u64);
     let all = Cells::below(subgame.cells.len());
     let orders = |player| orders(subgame, reach, player);
-    let (of_x, of_o) = rayon::join(|| orders(Player::X), || orders(Player::O));
+    let (of_x, of_o) = tasks::join(|| orders(Player::X), || orders(Player::O));
     let (of_x, of_o) = (of_x?, of_o?);
     let (mut within, mut summed) = (Buffer::<u64>::zeroed(of_o.len())?, None);
     tally::count_games(subgame.start, plies, |tally| {
@@ -88,7 +88,7 @@ fn sum_over_subsets(numbers: &mut [u64]) {
         return;
     }
     let (without, with) = numbers.split_at_mut(numbers.len() / 2);
-    rayon::join(|| sum_over_subsets(without), || sum_over_subsets(with));
+    tasks::join(|| sum_over_subsets(without), || sum_over_subsets(with));
     let pieces = with.chunks_mut(PIECE).zip(without.chunks(PIECE));
     tasks::map(pieces, |(with, without)| add(with, without));
 }
