@@ -130,3 +130,9 @@ def test_npz_has_the_arrays_of_a_sample_and_both_formats_say_how_they_were_made(
     kinrow.export("3x3", tmp_path / "none.npz", ply=0, status="drawn", actions=True)
     empty = np.load(tmp_path / "none.npz")
     assert empty["actions"].shape == (0, 9) and "ply=0" in str(empty["kinrow.command"])
+
+
+def test_npz_tells_an_unknown_action_from_an_illegal_one(tmp_path):
+    file, flags = tmp_path / "rows.npz", ["--actions", "--timeout", "0.01"]
+    run("export", "8x8k5-misere", "--ply", "1", "--sample", "1", *flags, "--out", file)
+    assert sorted(np.load(file)["actions"][0]) == [kinrow.UNKNOWN] * 63 + [kinrow.ILLEGAL]

@@ -150,8 +150,10 @@ impl Extras {
         if self.actions {
             let in_column =
                 |column| answer.known_moves().find(|&(cell, _)| game.column_of(cell) == column);
-            let mut write =
-                |known: Option<Known>| rows.literal(known.and_then(Known::value).map(Value::sign));
+            let mut write = |known: Option<Known>| match known {
+                Some(known) => rows.sign(known),
+                None => rows.missing(),
+            };
             match game.rules().gravity {
                 true => (0..game.all_columns())
                     .for_each(|it| write(in_column(it).map(|(_, known)| known))),

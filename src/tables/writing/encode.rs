@@ -25,6 +25,9 @@ pub(super) fn parsed<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
     str::from_utf8(field).ok()?.parse().ok()
 }
 
+/// In arrays, as the Python package's `UNKNOWN`.
+pub(super) const UNKNOWN_SIGN: i8 = -3;
+
 /// Some rows, written field by field.
 pub(crate) struct EncodedRows<'a> {
     pub format: Format,
@@ -77,6 +80,15 @@ impl<'a> EncodedRows<'a> {
     pub fn unknown_list(&mut self) {
         self.has_gap = true;
         if self.is_at_list() { self.missing() } else { self.word(UNKNOWN) }
+    }
+
+    /// The sign of a value. One that was not solved in time is a null, except in arrays.
+    pub fn sign(&mut self, known: Known) {
+        match known.value() {
+            Some(value) => self.number(value.sign().into()),
+            None if self.format == Format::Npz => self.number(UNKNOWN_SIGN.into()),
+            None => self.missing(),
+        }
     }
 
     pub fn number(&mut self, number: i32) {

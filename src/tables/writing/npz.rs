@@ -12,16 +12,15 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::column::{Column, Holds};
-use super::encode::{END_OF_FIELD, by_column, parsed};
+use super::encode::{END_OF_FIELD, UNKNOWN_SIGN, by_column, parsed};
 use super::{Output, UNKNOWN};
 use crate::game::Value;
 use crate::support::error::{Error, IoContext, Result};
 
 const GROUP_BYTES: usize = 1 << 20;
 
-/// NumPy has no nulls. These are the Python package's `ILLEGAL` and `UNKNOWN`.
+/// NumPy has no nulls. This is the Python package's `ILLEGAL`.
 const NO_NUMBER: i8 = -2;
-const UNKNOWN_VALUE: i8 = -3;
 
 pub(super) struct Encoder {
     arrays: Vec<Array>,
@@ -106,7 +105,7 @@ impl Encoder {
                 Some(value) => value.sign(),
                 None => {
                     if field == UNKNOWN.as_bytes() {
-                        UNKNOWN_VALUE
+                        UNKNOWN_SIGN
                     } else {
                         NO_NUMBER
                     }
