@@ -107,6 +107,33 @@ fn every_cut_into_blocks_gives_the_same_tables_and_a_sound_book() {
     }
 }
 
+/// Only games of over 10^11 entries choose these ranks by themselves.
+#[test]
+fn double_threats_are_restored_under_every_rule_and_by_all_vectors() {
+    const OWN: &str = r#"{"board":"3x4","k":3,"x_sets":[[0,5]],"o_sets":[[2,9],[1,9]]}"#;
+    for name in ["3x4k3", "3x4k3-exact", "3x4k3-maker", "3x4k3-misere", "2x2x3k3", OWN] {
+        let expected = Results::whole(name, Engine::Enumerate);
+        for vectors in kinrow::Vectors::available() {
+            let folder = TempDir::new().unwrap();
+            drop(begin(name, folder.path()));
+            let header = folder.path().join("work/work.json");
+            let distant = read(&header).replace(r#""undecided""#, r#""distant-compressed""#);
+            assert!(distant.contains("distant"));
+            fs::write(&header, distant.replace(r#""format":4"#, r#""format":5"#)).unwrap();
+            let analyzer = Analyzer::new(game(name)).vectors(vectors);
+            let results = Results::of(analyzer.work(folder.path().join("work")));
+            assert!(results.tables() == expected.tables(), "{name} {vectors}");
+        }
+    }
+}
+
+#[test]
+fn all_of_5x6_fits_45_gb_of_disk() {
+    let folder = TempDir::new().unwrap();
+    let plan = &json_lines(&kinrow(&folder, "plan 5x6k4 --memory 16G --json").ok())[0];
+    assert!(plan["disk_bytes"].as_u64().unwrap() < 45_000_000_000, "{plan}");
+}
+
 #[test]
 fn a_small_budget_goes_to_disk_by_itself_and_as_planned() {
     let folder = TempDir::new().unwrap();
@@ -210,8 +237,8 @@ fn a_folder_that_is_in_use_or_not_for_this_work_is_refused() {
     kinrow(&folder, "analyze 3x4 --work work").fails(1, "it holds work on 3x3k3");
     kinrow(&folder, "analyze 3x3 --work work --compression 5")
         .fails(1, "and compression 1; give --book-plies");
-    fs::write(&header, read(&header).replace("\"format\":4", "\"format\":5")).unwrap();
-    kinrow(&folder, "analyze 3x3 --work work").fails(1, "format version `5`");
+    fs::write(&header, read(&header).replace("\"format\":4", "\"format\":6")).unwrap();
+    kinrow(&folder, "analyze 3x3 --work work").fails(1, "format version `6`");
     fs::remove_file(header).unwrap();
     kinrow(&folder, "analyze 3x3 --work work").fails(1, "not kinrow's");
 
@@ -266,6 +293,16 @@ fn a_work_folder_of_version_4_resumes_from_its_own_start_alone() {
         ["out", "expected"].map(|out| folder.path().join(out).join("distances.csv"));
     assert_eq!(read(found), read(expected));
     kinrow(&folder, "verify out --all").ok();
+}
+
+#[test]
+fn a_work_folder_of_version_5_resumes() {
+    let folder = TempDir::new().unwrap();
+    copy_fixture(5, folder.path());
+    assert!(!block_files(folder.path(), "rows").is_empty());
+    assert_eq!(kinrow(&folder, "analyze 3x4k3 --out out --work work").err, "");
+    let expected = Results::whole("3x4k3", Engine::Enumerate).text("distances.csv");
+    assert_eq!(read(folder.path().join("out/distances.csv")), expected);
 }
 
 /// Puts the fixture of a format into `folder`, as `work`.

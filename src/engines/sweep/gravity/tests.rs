@@ -95,3 +95,14 @@ fn every_cut_of_the_work_gives_the_enumerators_result() {
         }
     });
 }
+
+#[test]
+fn the_limit_on_wings_lies_beyond_five_by_eight() {
+    let takes = |name: &str| GravityLayout::new(Thirds::of(name.parse().unwrap())).is_ok();
+    assert!(
+        ["5x8k4-gravity", "5x9k4-gravity", "7x7k4-gravity", "4x11k4-gravity"]
+            .into_iter()
+            .all(takes)
+    );
+    assert!(!["6x8k4-gravity", "8x6k4-gravity", "4x12k4-gravity"].into_iter().any(takes));
+}
