@@ -2,7 +2,7 @@
 
 use super::history::history_of;
 use super::split::Split;
-use crate::game::{Game, Player, Position, Value, by_width};
+use crate::game::{Game, Player, Position, by_width};
 use crate::oracle::{Detail, PartialAnswer};
 use crate::queries::{Status, tags};
 use crate::strategies::Known;
