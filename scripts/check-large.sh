@@ -62,6 +62,10 @@ for game in 5x6k4-gravity 6x6k4-gravity; do
   echo "$game: every ply equals Böck's, and the book verifies"
 done
 
+cargo run --release --quiet --example count_by_formula 5 5 4 |
+  cmp - <(cut -d, -f1-3 "$out/5x5k4:sweep/plies.csv")
+echo "5x5k4: every ply has as many positions as the formula gives"
+
 for table in "$out"/4x5k4:sweep/*.csv; do
   cmp "$table" "$out/4x5k4:enumerate/${table##*/}"
 done
