@@ -24,6 +24,14 @@ pub(super) struct Definition {
     pub first: Player,
     /// What it stands for, if it is the rest of a large game.
     pub endgame: Option<Endgame>,
+    pub looks: Looks,
+}
+
+/// How a game is shown to people. Two games that differ only in this are equal.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Looks {
+    pub about: Option<String>,
+    pub is_hexagonal: bool,
 }
 
 impl From<Spec> for Definition {
@@ -38,6 +46,7 @@ impl From<Spec> for Definition {
             setup: Setup::default(),
             first: Player::X,
             endgame: None,
+            looks: Looks::default(),
         }
     }
 }
@@ -85,6 +94,8 @@ impl Definition {
             |sets: &[Cells<Wide>]| each_once(sets.iter().map(|set| set.iter().collect::<Vec<_>>()));
         let mut json = json!({
             "name": name,
+            "about": self.looks.about,
+            "grid": self.looks.is_hexagonal.then_some("hex"),
             "board": has_board.then(|| spec.board()),
             "cells": (!has_board).then(|| spec.cells()),
             "k": (spec.k > 0).then_some(spec.k),

@@ -1,6 +1,6 @@
 //! A user's own game, as it is written down, and the checks that make a game of it.
 
-use super::definition::Definition;
+use super::definition::{Definition, Looks};
 use super::lines::each_once;
 use super::spec::{MOST_CELLS, Rules, Spec, parse_sides};
 use super::{Cells, Game, Player, Wide};
@@ -12,6 +12,7 @@ pub(super) const MOST_SETS: usize = 50_000;
 const MOST_CELLS_IN_LARGE_SETS: usize = 500_000;
 const MOST_SHAPES: usize = 1000;
 const LONGEST_NAME: usize = 200;
+const LONGEST_ABOUT: usize = 2000;
 
 /// A game of your own. Each method stands for a key of a game file, which `docs/game-files.md`
 /// explains.
@@ -31,6 +32,8 @@ const LONGEST_NAME: usize = 200;
 #[must_use]
 pub struct Description {
     pub(super) name: Option<String>,
+    pub(super) about: Option<String>,
+    pub(super) grid: Option<String>,
     pub(super) board: Option<String>,
     pub(super) cells: Option<usize>,
     pub(super) k: Option<usize>,
@@ -45,6 +48,8 @@ pub struct Description {
 impl Description {
     pub(super) const BLANK: Self = Self {
         name: None,
+        about: None,
+        grid: None,
         board: None,
         cells: None,
         k: None,
@@ -69,6 +74,16 @@ impl Description {
     /// What the game is called in tables and messages.
     pub fn name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
+    }
+
+    /// A sentence or two that tell people the rules.
+    pub fn about(self, about: &str) -> Self {
+        Self { about: Some(about.into()), ..self }
+    }
+
+    /// How the board is drawn: `square`, or `hex` for a rhombus of hexagons.
+    pub fn grid(self, grid: &str) -> Self {
+        Self { grid: Some(grid.into()), ..self }
     }
 
     /// Lines of this length win.
@@ -136,8 +151,22 @@ impl Description {
             setup: setup.transpose().map_err(in_key("setup"))?.unwrap_or_default(),
             first: self.first,
             endgame: None,
+            looks: Looks {
+                about: about_of(self.about.as_deref()).map_err(in_key("about"))?,
+                is_hexagonal: self.is_hexagonal(&spec).map_err(in_key("grid"))?,
+            },
         };
         check_setup(&definition).and_then(|()| check_lines(&definition)).map(|()| definition)
+    }
+
+    fn is_hexagonal(&self, spec: &Spec) -> Result<bool, String> {
+        let is_flat = self.board.is_some() && spec.sides[0] == 1 && !spec.rules.gravity;
+        match self.grid.as_deref().unwrap_or("square").trim().to_lowercase().as_str() {
+            "square" => Ok(false),
+            "hex" if is_flat => Ok(true),
+            "hex" => Err("`hex` needs a `board` of one layer, and no `gravity`".into()),
+            other => Err(format!("{} is neither `square` nor `hex`", quoted(other))),
+        }
     }
 
     fn spec(&self) -> Result<Spec, String> {
@@ -194,6 +223,19 @@ fn name_of(name: Option<&str>) -> Result<String, String> {
         }
         name if (1..=LONGEST_NAME).contains(&name.chars().count()) => Ok(name.into()),
         _ => Err(format!("a name has from 1 to {LONGEST_NAME} characters")),
+    }
+}
+
+/// As one paragraph.
+fn about_of(about: Option<&str>) -> Result<Option<String>, String> {
+    match Vec::from_iter(about.unwrap_or_default().split_whitespace()).join(" ") {
+        text if text.contains(char::is_control) => {
+            Err("it has a control character; remove that".into())
+        }
+        text if text.chars().count() > LONGEST_ABOUT => {
+            Err(format!("it has more than {LONGEST_ABOUT} characters, the limit"))
+        }
+        text => Ok(Some(text).filter(|text| !text.is_empty())),
     }
 }
 

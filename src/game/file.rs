@@ -22,8 +22,10 @@ pub(crate) const MOST_JSON_BYTES: usize = 30_000_000;
 const SETS: &str = "a list of lists of cell numbers, such as [[0, 1, 2], [2, 3]]";
 
 /// Each key, and what it takes.
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 13] = [
     ("name", "a text"),
+    ("about", "a text"),
+    ("grid", "\"square\" or \"hex\""),
     ("board", "a text such as \"3x4\""),
     ("cells", "a whole number from 1 to 512"),
     ("k", "a whole number from 1 to 512"),
@@ -171,6 +173,8 @@ impl<'de> Visitor<'de> for &mut Reader {
             self.context = Some(format!("`{key}` must be {takes}"));
             match key {
                 "name" => game.name = map.next_value()?,
+                "about" => game.about = map.next_value()?,
+                "grid" => game.grid = map.next_value()?,
                 "board" => game.board = map.next_value()?,
                 "cells" => game.cells = map.next_value()?,
                 "k" => game.k = map.next_value()?,

@@ -9,7 +9,9 @@ mod description;
 mod endgame;
 mod file;
 mod geometry;
+mod history;
 mod lines;
+mod looks;
 mod move_notation;
 mod move_text;
 mod notation;
@@ -35,7 +37,7 @@ pub(crate) use balanced::Balanced;
 pub(crate) use board::Board;
 pub use board::Player;
 pub(crate) use cells::{Cells, set_bits};
-use definition::Definition;
+use definition::{Definition, Looks};
 pub use description::Description;
 pub(crate) use file::MOST_JSON_BYTES;
 pub(crate) use lines::Line;
@@ -75,6 +77,8 @@ pub struct Game(&'static Tables);
 /// `Copy` and need no lifetimes.
 struct Tables {
     definition: Definition,
+    /// The same game without its looks, if it has any.
+    bare: Option<Game>,
     cells: usize,
     last_ply: usize,
     narrow: Sets<u64>,
@@ -86,7 +90,7 @@ struct Tables {
 }
 
 impl Tables {
-    fn of(definition: Definition) -> Self {
+    fn of(definition: Definition, bare: Option<Game>) -> Self {
         let cells = definition.spec.cells();
         let narrow = if definition.is_large() { Sets::none() } else { Sets::of(&definition) };
         let lines = Player::BOTH.map(|player| narrow.lines_of(player));
@@ -95,6 +99,7 @@ impl Tables {
             last_ply: cells - definition.setup.cells().len(),
             scanner: Scanner::new(cells, lines, fearless_simd::Level::new()),
             definition,
+            bare,
             narrow,
             wide: OnceLock::new(),
             symmetries: OnceLock::new(),
@@ -186,9 +191,11 @@ impl Game {
     /// The one game with this definition.
     fn of(definition: Definition) -> Self {
         static KNOWN: LazyLock<Mutex<HashMap<&Definition, Game>>> = LazyLock::new(Mutex::default);
+        let bare = (definition.looks != Looks::default())
+            .then(|| Self::of(Definition { looks: Looks::default(), ..definition.clone() }));
         let mut known = locked(&KNOWN);
         known.get(&definition).copied().unwrap_or_else(|| {
-            let game = Self(Box::leak(Box::new(Tables::of(definition))));
+            let game = Self(Box::leak(Box::new(Tables::of(definition, bare))));
             known.insert(&game.0.definition, game);
             game
         })
@@ -274,7 +281,7 @@ impl FromStr for Game {
 
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        std::ptr::eq(self.0, other.0) || std::ptr::eq(self.bare().0, other.bare().0)
     }
 }
 
@@ -282,7 +289,7 @@ impl Eq for Game {}
 
 impl Hash for Game {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.0, state);
+        std::ptr::hash(self.bare().0, state);
     }
 }
 
