@@ -44,11 +44,14 @@ class Game(str):
         rules: str | Iterable[str] = (),
         setup: str | None = None,
         first: Literal["x", "o"] = "x",
+        about: str | None = None,
+        grid: Literal["square", "hex"] | None = None,
     ) -> "Game":
         texts = {"shapes": shapes, "rules": rules}
         lists = {"sets": sets, "x_sets": x_sets, "o_sets": o_sets}
         keys = {
             **dict(name=name, board=board, cells=cells, k=k, setup=setup, first=first),
+            **dict(about=about, grid=grid),
             **{key: [its] if isinstance(its, str) else list(its) for key, its in texts.items()},
             **{key: [list(one) for one in its] for key, its in lists.items()},
         }
@@ -101,7 +104,7 @@ class Game(str):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Game):
-            return self.definition == other.definition
+            return self._facts.bare == other._facts.bare
         return super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:

@@ -34,6 +34,7 @@ class Book:
 
 class Facts:
     name: str
+    bare: str
     definition: str
     file_name: str
     sides: list[int]

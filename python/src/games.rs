@@ -16,6 +16,9 @@ pub struct Facts {
     name: String,
     #[pyo3(get)]
     definition: String,
+    /// The definition without `about` and `grid`.
+    #[pyo3(get)]
+    bare: String,
     #[pyo3(get)]
     file_name: String,
     /// Layers, rows and columns.
@@ -63,6 +66,7 @@ pub fn describe(game: GameLike) -> PyResult<Facts> {
         has_gravity: game.rules().gravity,
         name: game.to_string(),
         definition: game.definition(),
+        bare: game.bare().definition(),
         file_name: game.file_name(),
         sides: [game.layers(), game.rows(), game.columns()],
         cells: game.cells(),

@@ -14,7 +14,7 @@ type Fields = (String, String, &'static str, Option<&'static str>, usize, Option
 
 fn fields(proved: Proved) -> Fields {
     let (position, winner) = (proved.position(), proved.winner().map(Player::name));
-    let game = position.game().definition();
+    let game = position.game().bare().definition();
     (game, position.to_string(), proved.value().name(), winner, proved.steps(), proved.within())
 }
 

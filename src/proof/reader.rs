@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
         };
         let definition = self.field("game ", LONGEST_GAME)?;
         let game = definition.parse::<Game>().map_err(|why| self.fault(why))?;
-        self.require_spelling(&definition, game.definition())?;
+        self.require_spelling(&definition, game.bare().definition())?;
         if game.is_large() && format == 1 {
             return Err(self.fault("format 1 has no boards of more than 64 cells"));
         }

@@ -117,7 +117,7 @@ impl<W: Width> Writer<W> {
             true => 3,
             false => 1 + u8::from(threats || W::IS_WIDE),
         };
-        let game = position.game().definition();
+        let game = position.game().bare().definition();
         writeln!(text, "{MAGIC}{format}\ngame {game}\nposition {position}")
             .cannot("write", &path)?;
         let (checker, (symmetries, plans)) = (Checker::new(position), Default::default());
