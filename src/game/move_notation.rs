@@ -204,8 +204,9 @@ impl Notation {
         furthest.ok_or(as_board)?.map_err(|played| {
             let reached = played.iter().fold(game.start(), |position, &cell| position.after(cell));
             Error::InvalidPosition(format!(
-                "{} is not a position of {game}: as a list of moves, its move {} cannot be played in {reached}, where {}",
+                "{} is not a position of {}: as a list of moves, its move {} cannot be played in {reached}, where {}",
                 quoted(text.trim()),
+                game.title(),
                 played.len() + 1,
                 notation.legal_moves(reached)
             ))

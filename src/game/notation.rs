@@ -24,8 +24,9 @@ impl Game {
                 let first = Wide::sets(self).open.iter().take(1);
                 let opening = first.fold(Board::<Wide>::EMPTY, |b, cell| self.after(b, cell));
                 Error::InvalidPosition(format!(
-                    "{} is not a position of {self}: {why}; write it like {}",
+                    "{} is not a position of {}: {why}; write it like {}",
                     quoted(text.trim()),
+                    self.title(),
                     self.spell(opening)
                 ))
             })?;
