@@ -181,3 +181,25 @@ fn the_small_polyominoes_of_the_atlas_are_current() {
         assert_eq!(summary.winner.map_or("draw", Player::name), row["winner"]);
     }
 }
+
+#[test]
+fn looks_are_kept_and_make_no_other_game() {
+    let bare = game(r#"{"board": "3x3", "k": 3}"#);
+    let dressed =
+        game(r#"{"board": "3x3", "k": 3, "about": " Three\n in a row. ", "grid": "HEX"}"#);
+    assert_eq!((dressed.about(), dressed.is_hexagonal()), (Some("Three in a row."), true));
+    assert_eq!((bare.about(), bare.is_hexagonal()), (None, false));
+    assert_eq!(std::collections::HashSet::from([bare, dressed]).len(), 1);
+    assert_eq!(game(&dressed.definition()).about(), dressed.about());
+    assert_eq!(dressed.bare().definition(), bare.definition());
+    for (keys, cause) in [
+        (r#""board": "3x3", "grid": "round""#, "neither `square` nor `hex`"),
+        (r#""board": "2x3x3", "grid": "hex""#, "one layer"),
+        (r#""board": "3x3", "rules": ["gravity"], "grid": "hex""#, "no `gravity`"),
+        (r#""board": "3x3", "about": "\u001b[2J""#, "control character"),
+        (&format!(r#""board": "3x3", "about": "{}""#, "x".repeat(2001)), "2000 characters"),
+    ] {
+        let error = format!(r#"{{"k": 3, {keys}}}"#).parse::<kinrow::Game>().unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
