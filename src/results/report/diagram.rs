@@ -7,7 +7,7 @@ use std::path::Path;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::grid::{CELL, Placement, Point};
+use super::grid::{CELL, EDGE, Placement, Point};
 use crate::game::{Cells, Notation, Player, Position, Value, Wide};
 use crate::oracle::PartialAnswer;
 use crate::strategies::Known;
@@ -22,6 +22,8 @@ const LETTER_WIDTH: i32 = 10;
 
 const BLOCKED: RGBColor = RGBColor(0x44, 0x44, 0x44);
 const BORDER: RGBColor = RGBColor(0x88, 0x88, 0x88);
+/// On a board of hexagons: those of X's stones and edges, and of O's.
+const EDGES: [RGBColor; 2] = [RGBColor(0xb3, 0x26, 0x1e), RGBColor(0x00, 0x6e, 0x5a)];
 const DECIDING: RGBColor = RGBColor(0xb5, 0xe3, 0xb0);
 
 /// The place for a figure of a position, as `kinrow probe --svg` writes it.
@@ -80,13 +82,10 @@ pub(crate) fn judged(
     let has_choice = perfect.len() < answer.moves().count();
     board(title, grid, shown, notation, |area| {
         answer.known_moves().try_for_each(|(cell, known)| {
-            value(area, grid.corner_of_value(cell), known, has_choice && perfect.has(cell))
+            value(area, grid, grid.corner_of_value(cell), known, has_choice && perfect.has(cell))
         })?;
-        played.map(|cell| grid.corner_of_value(cell)).into_iter().try_for_each(|(left, top)| {
-            // A rectangle's line is always thin in plotters' SVG.
-            let (right, bottom) = (left + CELL, top + CELL);
-            let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
-            area.draw(&PathElement::new(corners, BLACK.stroke_width(4)))
+        played.into_iter().try_for_each(|cell| {
+            border(area, grid.outline(grid.corner_of_value(cell)), BLACK.stroke_width(4))
         })
     })
 }
@@ -119,15 +118,21 @@ fn board(
     let deciding = position.deciding_cells();
     svg::draw(title, (page_width as u32, page_height as u32), |area| {
         let area = &area.margin(MARGIN, 0, (page_width - width) / 2, 0);
+        for (player, colour) in Player::BOTH.into_iter().zip(EDGES) {
+            for edge in grid.edges_of(player) {
+                area.draw(&PathElement::new(edge, colour.stroke_width(3 * EDGE as u32)))?;
+            }
+        }
         for cell in 0..grid.game.cells() {
             let fill = match cell {
                 _ if grid.game.is_blocked(cell) => BLOCKED,
                 _ if deciding.contains(&cell) => DECIDING,
                 _ => WHITE,
             };
-            square(area, grid.corner(cell), fill)?;
+            tile(area, grid, grid.corner(cell), fill)?;
             if let Some(player) = position.stone(cell) {
-                stone(area, centre(grid.corner(cell)), player)?;
+                let colour = if grid.game.is_hexagonal() { EDGES[player as usize] } else { BLACK };
+                stone(area, centre(grid.corner(cell)), player, colour)?;
             }
         }
         for (label, place) in grid.labels(notation) {
@@ -137,21 +142,31 @@ fn board(
     })
 }
 
-fn square(area: &Area, (left, top): Point, fill: RGBColor) -> Drawn {
-    let corners = [(left, top), (left + CELL, top + CELL)];
-    area.draw(&Rectangle::new(corners, fill.filled()))?;
-    area.draw(&Rectangle::new(corners, BORDER))
+fn tile(area: &Area, grid: Placement, corner: Point, fill: RGBColor) -> Drawn {
+    let outline = grid.outline(corner);
+    if let [first, _, opposite, _] = outline[..] {
+        area.draw(&Rectangle::new([first, opposite], fill.filled()))?;
+        return area.draw(&Rectangle::new([first, opposite], BORDER));
+    }
+    area.draw(&Polygon::new(outline.clone(), fill))?;
+    border(area, outline, BORDER.into())
 }
 
-fn stone(area: &Area, centre: Point, player: Player) -> Drawn {
-    let (reach, pen) = (CELL / 5, BLACK.stroke_width(3));
+/// As a path, since a rectangle's line is always thin in plotters' SVG.
+fn border(area: &Area, mut outline: Vec<Point>, pen: ShapeStyle) -> Drawn {
+    outline.push(outline[0]);
+    area.draw(&PathElement::new(outline, pen))
+}
+
+fn stone(area: &Area, centre: Point, player: Player, colour: RGBColor) -> Drawn {
+    let (reach, pen) = (CELL / 5, colour.stroke_width(3));
     match player {
         Player::X => area.draw(&Cross::new(centre, reach, pen)),
         Player::O => area.draw(&Circle::new(centre, reach + 2, pen)),
     }
 }
 
-fn value(area: &Area, corner: Point, known: Known, has_star: bool) -> Drawn {
+fn value(area: &Area, grid: Placement, corner: Point, known: Known, has_star: bool) -> Drawn {
     let (x, y) = centre(corner);
     let Some(value) = known.value() else {
         return area.draw(&Text::new("?", (x, y), centred(24, &BLACK)));
@@ -161,7 +176,7 @@ fn value(area: &Area, corner: Point, known: Known, has_star: bool) -> Drawn {
         Value::Draw => (GREY, &BLACK),
         Value::Loss => (ORANGE, &BLACK),
     };
-    square(area, corner, fill)?;
+    tile(area, grid, corner, fill)?;
     // A draw always lasts until the board is full.
     match known.distance().filter(|_| value != Value::Draw) {
         None => area.draw(&Text::new(value.name(), (x, y), centred(20, ink)))?,
@@ -171,7 +186,8 @@ fn value(area: &Area, corner: Point, known: Known, has_star: bool) -> Drawn {
         }
     }
     if has_star {
-        area.draw(&Polygon::new(star((x + CELL / 2 - 9, y - CELL / 2 + 9)), ink))?;
+        let across = if grid.game.is_hexagonal() { 0 } else { CELL / 2 - 9 };
+        area.draw(&Polygon::new(star((x + across, y - CELL / 2 + 9)), ink))?;
     }
     Ok(())
 }

@@ -10,13 +10,17 @@
 //!                                 with values
 //! ```
 
-use crate::game::{Game, Notation};
+use crate::game::{Game, Notation, Player};
 
 pub(super) type Point = (i32, i32);
 
 /// The side of a cell, and the room for a label beside it.
 pub(super) const CELL: i32 = 52;
 const LABEL: i32 = 24;
+
+/// How far a hexagon's tips stand out of its square, and the width of a player's edge.
+const TIP: i32 = 7;
+pub(super) const EDGE: i32 = 4;
 
 /// Layers stand side by side up to this many cells across.
 const MOST_ACROSS: usize = 9;
@@ -33,7 +37,50 @@ impl Placement {
     pub fn size(self) -> Point {
         let corners = (0..self.game.cells()).map(|cell| self.corner(cell));
         let (left, top) = corners.fold((0, 0), |(x, y), (left, top)| (x.max(left), y.max(top)));
-        (left + CELL, top + CELL + if self.game.has_board() { LABEL } else { 0 })
+        let rim = self.rim();
+        (left + CELL + rim, top + CELL + rim + if self.game.has_board() { LABEL } else { 0 })
+    }
+
+    /// What a board of hexagons needs around its squares.
+    fn rim(self) -> i32 {
+        if self.game.is_hexagonal() { 2 * EDGE } else { 0 }
+    }
+
+    /// The corners of the cell in that square, clockwise. A hexagon's begin at its top.
+    pub fn outline(self, (left, top): Point) -> Vec<Point> {
+        let (middle, right, bottom) = (left + CELL / 2, left + CELL, top + CELL);
+        if !self.game.is_hexagonal() {
+            return vec![(left, top), (right, top), (right, bottom), (left, bottom)];
+        }
+        let (upper, lower) = (top + 3 * TIP / 2 + 1, bottom - 3 * TIP / 2 - 1);
+        let (top, bottom) = (top - TIP / 2 - 1, bottom + TIP / 2 + 1);
+        vec![
+            (middle, top),
+            (right, upper),
+            (right, lower),
+            (middle, bottom),
+            (left, lower),
+            (left, upper),
+        ]
+    }
+
+    /// On a board of hexagons, the rims that `player` has to join.
+    pub fn edges_of(self, player: Player) -> Vec<Vec<Point>> {
+        let (game, mut edges) = (self.game, Vec::new());
+        let [down, across] = if game.is_hexagonal() { game.joins(player) } else { [false; 2] };
+        for cell in 0..game.cells() {
+            let ([_, row, column], outline) =
+                (game.coordinates(cell), self.outline(self.corner(cell)));
+            let sides = [
+                (down && row == 0, [5, 0, 1]),
+                (down && row + 1 == game.rows(), [2, 3, 4]),
+                (across && column == 0, [3, 4, 5]),
+                (across && column + 1 == game.columns(), [0, 1, 2]),
+            ];
+            let own = sides.into_iter().filter(|&(is_own, _)| is_own);
+            edges.extend(own.map(|(_, corners)| corners.map(|corner| outline[corner]).to_vec()));
+        }
+        edges
     }
 
     /// The top left corner of a cell.
@@ -44,6 +91,12 @@ impl Placement {
             return (column as i32 * (CELL + 8), row as i32 * (LABEL + CELL + 4) + LABEL);
         }
         let [layer, row, column] = game.coordinates(cell).map(|n| n as i32);
+        if game.is_hexagonal() {
+            return (
+                LABEL + 2 * EDGE + column * CELL + row * CELL / 2,
+                3 * EDGE + row * (CELL - TIP),
+            );
+        }
         let (left, top) = match (game.rules().gravity, game.layers()) {
             (true, 1) => (0, if self.has_header { CELL + 6 } else { 0 }),
             (false, 1) => (LABEL, 0),
@@ -78,10 +131,10 @@ impl Placement {
             if row + 1 == game.rows() {
                 let letters = name.trim_matches(char::is_numeric);
                 let label = if game.rules().gravity { &name } else { letters };
-                labels.push((label.into(), (x, top + CELL + LABEL / 2)));
+                labels.push((label.into(), (x, top + CELL + self.rim() + LABEL / 2)));
             }
             if let (0, Some((_, number))) = (column, name.rsplit_once(char::is_alphabetic)) {
-                labels.push((number.into(), (left - LABEL / 2, y)));
+                labels.push((number.into(), (left - self.rim() - LABEL / 2, y)));
             }
             if game.layers() > 1 && (row, column) == (0, 0) {
                 let middle = left + game.columns() as i32 * CELL / 2;

@@ -33,5 +33,7 @@ pub(crate) fn table(name: &str, rows: &[Vec<String>]) -> String {
         format!("<tr><{tag}>{}</{tag}></tr>\n", row.join(&format!("</{tag}><{tag}>")))
     };
     let rows = String::from_iter(rows.iter().enumerate().map(row));
-    format!("<div class=\"wide\"><table aria-label=\"{name}\">\n{rows}</table></div>\n")
+    format!(
+        "<div class=\"wide\" tabindex=\"0\"><table aria-label=\"{name}\">\n{rows}</table></div>\n"
+    )
 }

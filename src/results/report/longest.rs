@@ -3,9 +3,10 @@
 //! "Longest" has three meanings, which on 4x4k3 give three numbers: 9 plies with the winner to move,
 //! 10 with the loser to move, and 11 for a first move that wins slowly. The page names each.
 
-use super::{diagram, move_names, title};
-use crate::game::Value;
+use super::{diagram, move_name, title};
+use crate::game::{Notation, Value};
 use crate::solved::Findings;
+use crate::solved::records::LongestWin;
 
 pub(super) fn diagram(findings: &Findings) -> String {
     let Some(win) = findings.longest_win() else {
@@ -36,8 +37,10 @@ pub(super) fn in_words(findings: &Findings) -> String {
     }
     if let Some(win) = findings.longest_win() {
         text += &format!(
-            " It is played in {}. The diagram numbers those moves, and shades any deciding line.",
-            move_names(win.position.game(), &win.line)
+            " {} wins it in this game, which the explorer and <code>kinrow probe</code> take as it \
+             stands: {}. The win is in bold. The diagram numbers its moves, and shades any deciding line.",
+            win.position.to_move().capital(),
+            whole_game(win)
         );
     }
     let mut openings = findings.first_moves().iter().map(|first| first.outcome);
@@ -47,6 +50,25 @@ pub(super) fn in_words(findings: &Findings) -> String {
         text += &format!(" The “{slow}” among the first moves also counts that move itself.");
     }
     text
+}
+
+/// As HTML. Where no order of the earlier moves is found, their position stands for them.
+pub(super) fn whole_game(win: &LongestWin) -> String {
+    let (game, notation) = (win.position.game(), Notation::default());
+    // With layers or a set-up, a list of columns could also be one of cells.
+    let takes_columns = game.rules().gravity && game.layers() == 1 && game.is_built_in();
+    let name = |&cell: &usize| match game.has_board() && !takes_columns {
+        true => notation.coordinate(game, cell),
+        false => move_name(game, cell),
+    };
+    let gap = if takes_columns && game.columns() < 10 { "" } else { " " };
+    let spell = |cells: &[usize]| Vec::from_iter(cells.iter().map(name)).join(gap);
+    let line = spell(&win.line);
+    match win.position.history(0) {
+        Ok(earlier) if earlier.is_empty() => format!("<code><b>{line}</b></code>"),
+        Ok(earlier) => format!("<code>{}{gap}<b>{line}</b></code>", spell(&earlier)),
+        Err(_) => format!("<code>{}</code>, then <code><b>{line}</b></code>", win.position),
+    }
 }
 
 fn plies(count: usize) -> String {

@@ -13,7 +13,7 @@ use super::tables::Output;
 use crate::game::{Game, Notation, Player};
 use crate::solved::Findings;
 use crate::solved::records::Figure;
-use crate::support::text::spaced;
+use crate::support::text::for_pages;
 use crate::support::units::grouped;
 
 pub(super) const FILES: [Output; 6] = [
@@ -25,7 +25,7 @@ pub(super) const FILES: [Output; 6] = [
     ("longest_win.svg", longest::diagram),
 ];
 
-/// The game's name is the only text of a user's. The library that draws the charts escapes it there.
+/// The game's name and its `about` are a user's text. The library that draws the charts escapes the name there.
 fn page(findings: &Findings) -> String {
     let summary = findings.summary();
     let by_winner = summary.games.map(|games| {
@@ -35,6 +35,14 @@ fn page(findings: &Findings) -> String {
     let uncounted =
         findings.why_uncounted().map(|why| format!("The games are not counted: {why}."));
     let fields = [
+        (
+            "about",
+            summary
+                .game
+                .about()
+                .map(|text| format!("<p>{}</p>\n", for_pages(text)))
+                .unwrap_or_default(),
+        ),
         ("rules", summary.game.describe()),
         ("own_game", own_game(summary.game, summary.symmetries)),
         ("positions", grouped(summary.all.positions)),
@@ -60,21 +68,24 @@ fn page(findings: &Findings) -> String {
         None => part.into(),
     };
     let body = String::from_iter(include_str!("page.html").split("{{").map(fill));
-    let title = format!("{}: {}", findings.subject(), findings.verdict());
+    let subject = findings.subject().replacen(&summary.game.to_string(), &summary.game.title(), 1);
+    let title = format!("{subject}: {}", findings.verdict());
     html::page(&title, &body, "The tables' values are for the side to move.")
 }
 
 /// Of a picture that is also a file, and so must say which game it is about.
 fn title(findings: &Findings, subject: &str) -> String {
-    format!("{:.32}\n{subject}", findings.start().game())
+    format!("{:.32}\n{subject}", findings.start().game().title())
 }
 
-/// Moves as the diagrams label them: `b3 and c2`, `columns 4, 4 and 5` or `cell 7`.
+/// A move as the diagrams label it.
+fn move_name(game: Game, cell: usize) -> String {
+    if game.has_board() { Notation::default().spell_moves(game, &[cell]) } else { cell.to_string() }
+}
+
+/// `b3 and c2`, `columns 4, 4 and 5` or `cell 7`.
 fn move_names(game: Game, cells: &[usize]) -> String {
-    let name = |&cell: &usize| match game.has_board() {
-        true => Notation::default().spell_moves(game, &[cell]),
-        false => cell.to_string(),
-    };
+    let name = |&cell: &usize| move_name(game, cell);
     let (list, plural) = match &Vec::from_iter(cells.iter().map(name))[..] {
         [others @ .., last] if !others.is_empty() => {
             (format!("{} and {last}", others.join(", ")), "s")
@@ -96,15 +107,21 @@ fn own_game(game: Game, symmetries: usize) -> String {
     let [x, o] = Player::BOTH.map(|player| {
         let mut sets = Vec::from_iter(game.winning_sets(player));
         sets.sort_unstable();
-        let spelt = sets.iter().map(|set| spaced(set.iter().copied()).replace(' ', ", "));
+        let name = |&cell: &usize| match game.has_board() {
+            true => Notation::default().coordinate(game, cell),
+            false => cell.to_string(),
+        };
+        let spelt = sets.iter().map(|set| Vec::from_iter(set.iter().map(name)).join(", "));
         Vec::from_iter(spelt.map(|set| format!("{{{set}}}"))).join(" ")
     });
     let lists = if x == o { vec![("Both", x)] } else { vec![("X", x), ("O", o)] };
     let paragraph = |(whose, sets): (&str, String)| {
         format!("<p>{whose}: {}</p>", if sets.is_empty() { "none" } else { &sets })
     };
+    let colours =
+        if game.is_hexagonal() { " In the diagrams X is red, and O is green." } else { "" };
     format!(
-        "\n<p>The group of symmetries has order {symmetries}.</p>\n\
+        "\n<p>The group of symmetries has order {symmetries}.{colours}</p>\n\
          <details{}><summary>The winning sets</summary>{}</details>",
         if game.has_board() { "" } else { " open" },
         String::from_iter(lists.into_iter().map(paragraph))
@@ -134,20 +151,11 @@ fn plies_table(findings: &Findings) -> String {
 
 fn wins_table(findings: &Findings) -> String {
     let rows = findings.longest_wins().iter().map(|win| {
-        let (position, line) = (win.position, spaced(win.line.iter().copied()));
-        [
-            position.ply().to_string(),
-            position.to_move().capital().into(),
-            win.line.len().to_string(),
-            format!("<code>{position}</code>"),
-            line,
-        ]
+        let (ply, winner) = (win.position.ply(), win.position.to_move().capital());
+        [ply.to_string(), winner.into(), win.line.len().to_string(), longest::whole_game(win)]
     });
-    table(
-        "The mover’s longest win on each ply",
-        ["ply", "winner", "distance", "position", "cells played"],
-        rows,
-    )
+    let header = ["ply", "winner", "distance", "the game, with the win in bold"];
+    table("The mover’s longest win on each ply", header, rows)
 }
 
 fn properties_table(findings: &Findings) -> String {
