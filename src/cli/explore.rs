@@ -39,12 +39,12 @@ pub(super) fn run(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
     let oracle = Oracle::new(&book).followed_by(&bar).memory(args.memory.bytes());
     let book = oracle.solved_for(0)?.unwrap_or(book);
     drop(bar);
-    let game = book.game();
-    let explorer =
-        Explorer::new(book, args.timeout.into()).context("cannot start the threads that search")?;
+    let game = if let GameOrBook::Game(game) = args.source { game } else { book.game() };
+    let explorer = Explorer::new(book, game, args.timeout.into())
+        .context("cannot start the threads that search")?;
     writeln!(out, "{}", server.address())?;
     out.flush()?;
-    note(format!("Open that address to explore {game}. Ctrl-C stops the server."));
+    note(format!("Open that address to explore {}. Ctrl-C stops the server.", game.title()));
     explorer.serve(&server);
     Ok(())
 }

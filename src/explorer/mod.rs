@@ -1,4 +1,4 @@
-//! The explorer: a page inside the binary, and the three questions that it may ask.
+//! The explorer: a page inside the binary, and the few questions that it may ask.
 
 mod http;
 mod rules;
@@ -13,7 +13,7 @@ use searches::{QUICK_LOOK, Searches};
 use serde_json::Value;
 
 use crate::units::Seconds;
-use crate::{Book, Error, Progress, Result};
+use crate::{Book, Error, Game, Position, Progress, Result};
 
 /// The path, the media type and the text of each file.
 macro_rules! assets {
@@ -26,7 +26,8 @@ const PAGE: &str = include_str!("assets/index.html");
 const ASSETS: &[(&str, &str, &str)] = assets! {
     "text/css": "explorer.css", "grid.css", "columns.css";
     "text/javascript": "explorer.js", "address.js", "answers.js", "arrows.js", "columns.js",
-        "dom.js", "field.js", "grid.js", "messages.js", "moves.js", "play.js", "server.js", "words.js";
+        "dom.js", "field.js", "grid.js", "hints.js", "messages.js", "moves.js", "opponent.js",
+        "play.js", "review.js", "server.js", "sets.js", "words.js";
 };
 
 pub(crate) struct Explorer {
@@ -37,9 +38,9 @@ pub(crate) struct Explorer {
 }
 
 impl Explorer {
-    /// `timeout` is for each search. All together have the book's limit of memory.
-    pub fn new(book: Book, timeout: Duration) -> Result<Self, ThreadPoolBuildError> {
-        let game = rules::game(book.start(), timeout);
+    /// `game` is the book's, as it is to be shown. `timeout` is for each search. All together have the book's limit of memory.
+    pub fn new(book: Book, game: Game, timeout: Duration) -> Result<Self, ThreadPoolBuildError> {
+        let game = rules::game(game, book.start(), timeout);
         Ok(Self { searches: Searches::new(book)?, timeout, game })
     }
 
@@ -57,6 +58,7 @@ impl Explorer {
             return Response::error(Status::Conflict, "this server now has another game");
         }
         let parameter = |name| request.parameter(name).unwrap_or_default();
+        let position = || self.searches.book().game().position(parameter("position"));
         let answer = match request.path.rsplit_once("/api/") {
             Some((_, "game")) => Ok(self.game.clone()),
             Some((_, "steps")) => rules::steps(
@@ -64,7 +66,9 @@ impl Explorer {
                 parameter("position"),
                 parameter("moves"),
             ),
-            Some((_, "position")) => self.position(parameter("position"), request),
+            Some((_, "position")) => position().and_then(|it| self.position(it, request)),
+            Some((_, "choices")) => position().and_then(|it| self.choices(it, request)),
+            Some((_, "promise")) => position().map(rules::promise),
             _ => return Response::error(Status::NotFound, "there is no such page"),
         };
         match answer {
@@ -76,8 +80,13 @@ impl Explorer {
         }
     }
 
-    fn position(&self, text: &str, request: &Request) -> Result<Value> {
-        let position = self.searches.book().game().position(text)?;
+    fn choices(&self, position: Position, request: &Request) -> Result<Value> {
+        let play = request.parameter("plays").unwrap_or_default().parse();
+        let play = play.map_err(|why| Error::InvalidOptions(format!("`plays`: {why}")))?;
+        Ok(self.searches.choices(position, (play, fastrand::f64()), self.timeout, request)?.into())
+    }
+
+    fn position(&self, position: Position, request: &Request) -> Result<Value> {
         let wanted = match request.parameter("seconds").map(str::parse::<Seconds>) {
             Some(Ok(seconds)) => seconds.into(),
             Some(Err(why)) => return Err(Error::InvalidOptions(format!("`seconds`: {why}"))),

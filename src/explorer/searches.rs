@@ -2,11 +2,12 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::{Book, Oracle, PartialAnswer, Position, Progress, Result};
+use crate::datasets::Play;
+use crate::{Book, Error, Oracle, PartialAnswer, Position, Progress, Result};
 
 pub(super) const QUICK_LOOK: Duration = Duration::from_millis(100);
 
@@ -38,12 +39,50 @@ impl Searches {
         time: Duration,
         client: &dyn Progress,
     ) -> Result<PartialAnswer> {
-        // The caches are the book's, so an oracle for each request loses nothing.
-        let oracle = Oracle::new(&self.book).only_searching().followed_by(client);
+        self.in_turn(time, |time| self.oracle(client).probe_within(position, time))
+    }
+
+    /// The moves among which `play` picks with this `luck`. There are none if `time` was too short.
+    pub fn choices(
+        &self,
+        position: Position,
+        (play, luck): (Play, f64),
+        time: Duration,
+        client: &dyn Progress,
+    ) -> Result<Vec<usize>> {
+        self.in_turn(time, |time| {
+            // A player may need many searches, so the limit is on all of them.
+            let limited = Limited { client, began: Instant::now(), time };
+            match play.choices(position, &self.oracle(&limited), luck) {
+                Err(Error::Stopped) if !client.should_stop() => Ok(Vec::new()),
+                found => found,
+            }
+        })
+    }
+
+    /// The caches are the book's, so an oracle for each request loses nothing.
+    fn oracle<'a>(&'a self, client: &'a dyn Progress) -> Oracle<'a> {
+        Oracle::new(&self.book).only_searching().followed_by(client)
+    }
+
+    /// Tells `search` how much of `time` it may have.
+    fn in_turn<T: Send>(&self, time: Duration, search: impl FnOnce(Duration) -> T + Send) -> T {
         let others = self.under_way.fetch_add(1, Relaxed);
         let time = if others < MOST_LONG_SEARCHES { time } else { time.min(QUICK_LOOK) };
-        let answer = self.pool.install(|| oracle.probe_within(position, time));
+        let found = self.pool.install(|| search(time));
         self.under_way.fetch_sub(1, Relaxed);
-        answer
+        found
+    }
+}
+
+struct Limited<'a> {
+    client: &'a dyn Progress,
+    began: Instant,
+    time: Duration,
+}
+
+impl Progress for Limited<'_> {
+    fn should_stop(&self) -> bool {
+        self.began.elapsed() >= self.time || self.client.should_stop()
     }
 }
