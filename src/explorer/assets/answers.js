@@ -5,7 +5,7 @@ import { ask, game } from "./server.js";
 /**
  * @typedef {import("./server.js").Step} Step
  * @typedef {"win"|"draw"|"loss"|"unknown"} Value
- * @typedef {{value: Value, distance: ?number}} Outcome
+ * @typedef {{value: Value, distance: ?number, distance_at_most?: number}} Outcome
  * @typedef {Outcome & {cell: number}} Move
  * @typedef {Outcome & {moves: Move[]}} Answer
  */
@@ -14,6 +14,7 @@ import { ask, game } from "./server.js";
 // goes on from what the last one left in the server's cache.
 export const FIRST_LOOK_SECONDS = 0.1;
 const GROWTH = 3;
+const LONGEST_GAME = 512;
 
 /** By position. @type {Map<string, {answer: Answer, seconds: number}>} */
 const found = new Map();
@@ -26,6 +27,8 @@ const secondsOf = (step) => found.get(step.position)?.seconds ?? 0;
 export const isOutOfTime = (step) => secondsOf(step) >= game.timeout;
 /** @param {Outcome} outcome */
 export const isKnown = ({ value }) => value !== "unknown";
+/** On a large board a win may come with only a bound. @param {Outcome} outcome @returns {?number} */
+export const lengthOf = (outcome) => outcome.distance ?? outcome.distance_at_most ?? null;
 /** A position may be solved before all its moves are. @param {Answer} answer */
 export const isComplete = (answer) => answer.moves.every(isKnown);
 
@@ -53,16 +56,18 @@ export async function search(step, { isEnough, limit = Infinity, signal, onNews 
  * @returns {Answer}
  */
 function merged(earlier, later) {
-  const fuller = (a, b) => (a.distance !== null || !isKnown(b) ? a : b);
+  const detail = (it) => isKnown(it) + (lengthOf(it) !== null) + (it.distance !== null);
+  const fuller = (a, b) => (detail(a) > detail(b) ? a : b);
   const moves = later.moves.map((move, index) => fuller(earlier.moves[index], move));
-  const [best] = moves.every(isKnown) ? bestMoves({ moves }) : [];
-  const { value, distance } = best ?? fuller(earlier, later);
-  return { value, distance, moves };
+  const isExact = (move) => detail(move) === 3 || move.value === "draw";
+  const [best] = moves.every(isExact) ? bestMoves({ moves }) : [];
+  return { ...(best ?? fuller(earlier, later)), moves };
 }
 
 /** Higher is better: the winner hurries and the loser stalls. @param {Outcome} outcome */
-function merit({ value, distance }) {
-  return { win: 100 - distance, draw: 0, unknown: -1, loss: distance - 100 }[value];
+function merit(outcome) {
+  const haste = 2 - (lengthOf(outcome) ?? LONGEST_GAME) / LONGEST_GAME;
+  return { win: haste, draw: 0, unknown: -0.5, loss: -haste }[outcome.value];
 }
 
 /** The best as far as is known. @param {{moves: Move[]}} answer */
@@ -79,14 +84,6 @@ export function isPerfect(move, answer) {
   return !isKnown(move) && answer.moves.every((other) => other === move || losesAtOnce(other));
 }
 
-/**
- * The mover's value before and after the move that led to `step`.
- * @param {Step} previous @param {Step} step @returns {[Value, Value]}
- */
-export function valuesAround(previous, step) {
-  const before = answerOf(previous)?.value ?? "unknown";
-  const move = answerOf(previous)?.moves.find(({ cell }) => cell === step.played);
-  const turned = { win: "loss", draw: "draw", loss: "win" }[answerOf(step)?.value];
-  const after = before === "loss" ? "loss" : (turned ?? move?.value ?? "unknown");
-  return [after === "win" ? "win" : before, after];
-}
+/** Whether there is no reason to wait for a better move. @param {Answer} answer */
+export const hasBestMove = (answer) =>
+  answer.moves.some((move) => isPerfect(move, answer) || (game.is_large && move.value === "win"));

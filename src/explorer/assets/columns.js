@@ -11,12 +11,13 @@ const MOST_ACROSS = 9;
 export function buildColumns(board, onChoice) {
   const across = Math.min(game.layers, Math.max(1, Math.floor(MOST_ACROSS / game.columns)));
   const down = Math.ceil(game.layers / across);
-  board.className = "columns";
+  board.classList.add("columns");
   // In cells, with the gaps between layers and the room for their hints.
   board.style.setProperty("--columns", across * (game.columns + 0.5) - 0.5);
-  board.style.setProperty("--rows", down * (game.rows + 2) - 2);
+  board.style.setProperty("--rows", down * (game.rows + 2.5) - 2.5);
   board.style.setProperty("--layers", across);
   const racks = Array.from({ length: game.layers }, () => add(board, "div", "rack"));
+  if (game.layers > 1) racks.forEach((rack, at) => add(rack, "span", "layer-name", `layer ${at + 1}`));
   const columns = Array.from({ length: game.layers * game.columns }, (_, index) => {
     const layer = Math.floor(index / game.columns);
     const top = layer * game.rows * game.columns + (index % game.columns);
@@ -32,17 +33,17 @@ export function buildColumns(board, onChoice) {
     button.onclick = () => onChoice(cells);
     return { name, cells, button, label, discs };
   });
-  return (step, hints) => {
+  return (step, overlay) => {
     board.dataset.side = step.to_move;
-    for (const column of columns) drawColumn(column, step, hints);
+    for (const column of columns) drawColumn(column, step, overlay);
   };
 }
 
 const spoken = (mark) => (mark === "#" ? "blocked" : nameOf(mark));
 
-function drawColumn({ name, cells, button, label, discs }, step, hints) {
+function drawColumn({ name, cells, button, label, discs }, step, { hints, questioned, pointed }) {
   const marks = marksOf(step);
-  const hint = hints.find(({ cell }) => cells.includes(cell));
+  const hint = cells.map((cell) => hints.get(cell)).find(Boolean);
   setText(label, hint?.text ?? "");
   label.className = classes("hint", hint?.className);
   cells.forEach((cell, row) => {
@@ -52,6 +53,8 @@ function drawColumn({ name, cells, button, label, discs }, step, hints) {
       step.legal.includes(cell) && "next",
       step.played === cell && "last",
       step.deciding.includes(cell) && "deciding",
+      questioned === cell && "questioned",
+      pointed.includes(cell) && "pointed",
     );
   });
   const stones = cells.filter((cell) => marks[cell] !== ".").map((cell) => spoken(marks[cell]));

@@ -9,7 +9,12 @@ let isBeingTyped = false;
 /** With layers or in a game file, a list of columns could also be one of cells. */
 const takesColumns = () => game.gravity && game.layers === 1 && !game.sets;
 
-/** @param {(text: string) => void} onText Gets what is entered, or pasted elsewhere. */
+const isAllSelected = () => field.selectionEnd - field.selectionStart === field.value.length;
+
+/** What the user has typed and not yet entered, if anything. */
+export const typedText = () => (isBeingTyped ? field.value : null);
+
+/** @param {(text: string) => void} onText Gets what is entered, or pasted anywhere. */
 export function connectField(onText) {
   field.placeholder = takesColumns() ? "such as 4453" : "";
   field.oninput = () => (isBeingTyped = true);
@@ -17,9 +22,13 @@ export function connectField(onText) {
     event.preventDefault();
     onText(field.value);
   };
-  document.onpaste = ({ target, clipboardData }) => {
-    const text = clipboardData.getData("text").trim();
-    if (target !== field && text) onText(text);
+  // A paste replaces what the page has put in the field, and adds only to what the user has.
+  document.onpaste = (event) => {
+    const text = event.clipboardData.getData("text").trim();
+    if (!text || (event.target === field && isBeingTyped && !isAllSelected())) return;
+    event.preventDefault();
+    [field.value, isBeingTyped] = [text.replaceAll(/\s+/g, " "), true];
+    onText(text);
   };
 }
 
@@ -29,13 +38,14 @@ export function endTyping() {
 }
 
 /**
- * Under gravity it shows the columns played, as players write them.
+ * Under gravity and on a large board it shows the moves, as players write them.
  * @param {import("./server.js").Step[]} steps
  */
 export function drawField(steps) {
   const names = steps.slice(1).map(({ played }) => game.names[played]);
-  const hasColumns = takesColumns() && steps[0].ply === 0;
-  const text = hasColumns ? names.join(game.columns < 10 ? "" : " ") : steps.at(-1).position;
+  const hasMoves = (takesColumns() || (game.is_large && !game.gravity)) && steps[0].ply === 0;
+  const gap = takesColumns() && game.columns < 10 ? "" : " ";
+  const text = hasMoves ? names.join(gap) : steps.at(-1).position;
   // Unlike a new value, this keeps a selection, which the user may be about to type over.
   if (!isBeingTyped && field.value !== text) field.setRangeText(text, 0, field.value.length);
 }

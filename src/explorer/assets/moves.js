@@ -1,36 +1,46 @@
-// The list of the moves so far, each marked if it lost value.
+// The list of the moves so far, each with what the review says of it.
 
-import { answerOf, valuesAround } from "./answers.js";
 import { setTabStop } from "./arrows.js";
 import { add, byId, classes, setText } from "./dom.js";
+import { guesses } from "./play.js";
+import { judge } from "./review.js";
 import { game } from "./server.js";
 import { nameOf } from "./words.js";
 
 const list = byId("moves");
+/** The move that the list was last scrolled to. */
+let shown;
 
 /**
  * The buttons are reused, so that one with the focus keeps it.
- * @param {import("./server.js").Step[]} steps @param {number} at @param {boolean} hasHints
+ * @param {import("./server.js").Step[]} steps
+ * @param {{at: number, isJudged: boolean, isQuestioned: boolean}} view The last says whether the
+ *   board shows what should have been played instead of the next move.
  */
-export function drawMoves(steps, at, hasHints) {
+export function drawMoves(steps, { at, isJudged, isQuestioned }) {
+  const chosen = isQuestioned ? at + 1 : at;
   const hadFocus = list.contains(document.activeElement);
   while (list.children.length >= steps.length) list.lastChild.remove();
   steps.slice(1).forEach((step, index) => {
     const previous = steps[index];
     const button = list.children[index]?.firstChild ?? addButton();
     const [ply, name, mark] = button.children;
-    const loss = hasHints && answerOf(previous) ? lossOf(...valuesAround(previous, step)) : {};
+    const verdict = isJudged ? judge(previous, step) : {};
+    const remarks = (remark) => [guesses.has(step.position) && "guess", remark].filter(Boolean);
     setText(ply, `${step.ply}.`);
     setText(name, game.names[step.played]);
-    setText(mark, loss.text ?? "");
+    setText(mark, remarks(verdict.text).join(", "));
     button.value = index + 1;
     button.dataset.side = previous.to_move;
-    button.className = classes(loss.className, index >= at && "undone");
-    button.ariaCurrent = index + 1 === at;
-    const move = `${nameOf(previous.to_move)} ${name.textContent}`;
-    button.ariaLabel = `${step.ply}. ${move}${loss.spoken ?? ""}`;
+    button.className = classes(verdict.kind, index >= chosen && "undone");
+    button.ariaCurrent = index + 1 === chosen;
+    const move = `${step.ply}. ${nameOf(previous.to_move)} ${name.textContent}`;
+    button.ariaLabel = [move, ...remarks(verdict.spoken)].join(", ");
   });
-  const current = list.children[Math.max(at - 1, 0)]?.firstChild;
+  byId("unjudged").hidden = isJudged || steps.length === 1;
+  const current = list.children[Math.max(chosen - 1, 0)]?.firstChild;
+  if (current && current !== shown) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+  shown = current;
   if (list.contains(document.activeElement)) return;
   setTabStop(list, current);
   if (hadFocus) current?.focus();
@@ -40,19 +50,4 @@ function addButton() {
   const button = add(add(list, "li"), "button");
   for (const part of ["ply", "name", "mark"]) add(button, "span", part);
   return button;
-}
-
-/**
- * @param {string} before
- * @param {string} after
- * @returns {{className?: string, text?: string, spoken?: string}}
- */
-function lossOf(before, after) {
-  if ([before, after].includes("unknown")) return { text: "unsolved", spoken: ", unsolved" };
-  if (before === after) return {};
-  return {
-    className: "mistake",
-    text: `${before} → ${after}`,
-    spoken: `, turns a ${before} into a ${after}`,
-  };
 }

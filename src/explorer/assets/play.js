@@ -1,24 +1,18 @@
-// The game so far, and what the user and perfect play do to it.
+// The game so far, and what the user and the computer do to it.
 
-import { readPlace, readSettings, writeAddress } from "./address.js";
-import {
-  FIRST_LOOK_SECONDS,
-  answerOf,
-  bestMoves,
-  isComplete,
-  isKnown,
-  isPerfect,
-  search,
-} from "./answers.js";
+import { isLink, placeOfLink, readPlace, readSettings, writeAddress } from "./address.js";
+import { answerOf, hasBestMove, isComplete, isOutOfTime, search } from "./answers.js";
 import { tell } from "./messages.js";
+import { bestCell, pickMove } from "./opponent.js";
+import { review, skim } from "./review.js";
 import { ask, game, pause } from "./server.js";
 
 /** A new position waits this long for its hints, so that they do not flicker. */
 const GRACE_MILLISECONDS = 50;
 /** A reply comes no sooner, so that the eye can follow both moves. */
 const REPLY_MILLISECONDS = 300;
-/** What an earlier position gets, to judge the move that was made in it. */
-const REVIEW_SECONDS = 1;
+/** The position on the board gets this long before the rest of the game gets a look. */
+const HEAD_START_SECONDS = 0.3;
 
 /** What becomes of the browser's history. */
 const SAME_ENTRY = { isNewEntry: false };
@@ -30,6 +24,8 @@ export let at = 0;
 export const settings = readSettings();
 /** Whether the server could not answer for the position, as from a damaged book. */
 export let hasFailed = false;
+/** The positions that a guess of the computer has led to. @type {Set<string>} */
+export const guesses = new Set();
 
 /** Aborts every request for a position that has been left, which stops its search. */
 let stay = new AbortController();
@@ -37,7 +33,7 @@ let actions = Promise.resolve();
 let draw;
 
 const cellsOf = (some) => some.slice(1).map(({ played }) => played);
-const isOpponents = (step) => step.to_move === settings.opponent && step.legal.length > 0;
+export const isOpponents = (step) => step.to_move === settings.opponent && step.legal.length > 0;
 /** Not while the user looks back over the game. */
 export const isReplyDue = () => at === steps.length - 1 && isOpponents(steps[at]);
 
@@ -75,19 +71,37 @@ export function goTo(index, { isNewEntry = true } = {}) {
   });
 }
 
-/** @param {string} position A board, moves, or nothing for the start. */
-export const show = (position) => load({ ...START, position });
+/** @param {string} text A board, moves, a link, or nothing for the start. */
+export const show = (text) => load(isLink(text) ? placeOfLink(text.trim()) : { ...START, position: text });
 
 /** @param {number[]} cells A cell, or a column. */
 export function choose(cells) {
   const cell = cells.find((cell) => steps[at].legal.includes(cell));
-  if (cell === undefined || isReplyDue()) return;
-  // Playing the move that was undone keeps the rest of the game, unless perfect play has a say.
-  return steps[at + 1]?.played === cell && !settings.opponent ? goTo(at + 1) : play(cell);
+  if (isReplyDue() && !hasFailed) return tell("notice", "The computer is still thinking.");
+  if (cell === undefined) return;
+  if (isOpponents(steps[at])) {
+    return tell("notice", "This is the computer’s turn. Undo and Redo lead to yours.");
+  }
+  // Playing the move that was undone keeps the rest of the game.
+  if (steps[at + 1]?.played === cell) return goTo(indexAfter(1));
+  if (steps[at + 3]) tell("notice", "This is a new line. The browser’s Back brings the old one back.");
+  return play(cell);
+}
+
+/** Whether enough is known to take a step along the best line. */
+export function canAdvance() {
+  const [step, answer] = [steps[at], answerOf(steps[at])];
+  if (!answer || step.legal.length === 0 || isOpponents(step)) return false;
+  const isHopeless = answer.value === "loss" && (game.is_large || isOutOfTime(step));
+  return hasBestMove(answer) || isHopeless || answer.moves.some(({ value }) => value === "win");
+}
+
+export async function advance() {
+  if (canAdvance()) return choose([await bestCell(steps[at], stay.signal)]);
 }
 
 /**
- * Where undo (-1) or redo (1) leads. It passes over the turns of perfect play.
+ * Where undo (-1) or redo (1) leads. It passes over the turns of the computer.
  * @param {number} direction
  */
 export function indexAfter(direction) {
@@ -111,6 +125,12 @@ export function setOpponent(side) {
   goTo(at, SAME_ENTRY);
 }
 
+/** @param {string} plays */
+export function setPlayer(plays) {
+  settings.plays = plays;
+  goTo(at, SAME_ENTRY);
+}
+
 function leave() {
   stay.abort();
   stay = new AbortController();
@@ -124,7 +144,7 @@ function remember(isNewEntry) {
 /** @param {import("./address.js").Place} place */
 async function load({ position, cells, at: index }, entry) {
   steps = await ask("steps", { position, moves: cells.join(" ") }, stay.signal);
-  goTo(index ?? steps.length - 1, entry);
+  goTo(index in steps ? index : steps.length - 1, entry);
 }
 
 /** @param {number} cell */
@@ -134,50 +154,47 @@ function play(cell, entry) {
 }
 
 async function restore() {
-  const place = readPlace();
-  if (!place) {
-    tell("warning", `The server now has another game, ${game.game}, so play starts afresh.`);
-  } else if (isAmongSteps(place)) {
-    return goTo(place.at, SAME_ENTRY);
+  try {
+    const place = readPlace();
+    if (!place) {
+      tell("warning", `The server now has another game, ${game.title}, so play starts afresh.`);
+    } else if (isAmongSteps(place)) {
+      // The entry may have been left while the computer thought, and it has replied since.
+      const wasDue = place.at === place.cells.length && isOpponents(steps[place.at]);
+      return goTo(wasDue && steps[place.at + 1] ? place.at + 1 : place.at, SAME_ENTRY);
+    }
+    await load(place ?? START, SAME_ENTRY);
+  } catch (error) {
+    if (report(error)) await load(START, SAME_ENTRY);
   }
-  await load(place ?? START, SAME_ENTRY).catch((error) => {
-    if (report(error)) return load(START, SAME_ENTRY);
-  });
 }
 
 /** @param {import("./address.js").Place} place */
 function isAmongSteps({ position, cells, at: index }) {
-  const played = cells.slice(0, index);
-  return (
-    position === steps[0]?.position &&
-    index !== undefined &&
-    played.every((cell, ply) => cell === steps[ply + 1]?.played)
-  );
+  const isPlayed = (cell, ply) => cell === steps[ply + 1]?.played;
+  return position === steps[0]?.position && index !== undefined && cells.every(isPlayed);
 }
 
-/** Solves the position on the board, and then the others of the game, from the last. */
+/** Solves the position on the board, and reviews the others of the game. */
 async function analyse(how) {
+  await search(steps[at], { ...how, isEnough: isComplete, limit: HEAD_START_SECONDS });
+  await skim(steps, how);
   await search(steps[at], { ...how, isEnough: isComplete });
-  let limit = REVIEW_SECONDS;
-  for (const step of steps.toReversed()) {
-    await search(step, { ...how, isEnough: isKnown, limit });
-    // Earlier positions are harder still, unless the book has them.
-    if (!isKnown(answerOf(step))) limit = FIRST_LOOK_SECONDS;
-  }
+  await review(steps, how);
 }
 
 /** The reply takes over the entry of the user's move, so that Back leads to the user's turn. */
 async function reply(how) {
-  const isEnough = (answer) => answer.moves.some((move) => isPerfect(move, answer));
-  await Promise.all([search(steps[at], { ...how, isEnough }), pause(REPLY_MILLISECONDS)]);
-  enqueue(() => {
+  const picked = pickMove(steps[at], settings.plays, how);
+  const [{ cell, isGuess }] = await Promise.all([picked, pause(REPLY_MILLISECONDS)]);
+  enqueue(async () => {
     how.signal.throwIfAborted();
-    const answer = answerOf(steps[at]);
-    const best = bestMoves(answer);
-    if (!isEnough(answer) && best[0].value !== "win") {
-      tell("warning", "The search ran out of time, so this reply may not be perfect.");
+    await play(cell, SAME_ENTRY);
+    if (!isGuess) return;
+    if (guesses.size === 0) {
+      tell("warning", "The search ran out of time, so the computer guessed. The list of moves marks each guess.");
     }
-    return play(best[Math.floor(Math.random() * best.length)].cell, SAME_ENTRY);
+    guesses.add(steps[at].position);
   });
 }
 

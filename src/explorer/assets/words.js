@@ -1,12 +1,14 @@
 // What the page says about a position and its moves.
 
-import { answerOf, isKnown, isOutOfTime, isPerfect } from "./answers.js";
+import { answerOf, bestMoves, isKnown, isOutOfTime, lengthOf } from "./answers.js";
 import { game } from "./server.js";
 
-/**
- * @typedef {import("./server.js").Step} Step
- * @typedef {{cell: number, className: string, text: string, spoken: string}} Hint
- */
+/** @typedef {import("./server.js").Step} Step */
+
+/** More better moves than this are not named, as the board shows them. */
+const MOST_NAMED = 3;
+
+const byCoordinate = new Intl.Collator("en", { numeric: true }).compare;
 
 /** @param {"x"|"o"} side */
 export const nameOf = (side) =>
@@ -18,17 +20,20 @@ const otherSide = (side) => (side === "x" ? "o" : "x");
 /** Each cell's `x`, `o`, `.` or `#`. @param {Step} step */
 export const marksOf = (step) => step.position.replaceAll("/", "");
 
-/** @param {Step} step */
-export function turnOf(step) {
+/** @param {Step} step @param {boolean} isThinking */
+export function turnOf(step, isThinking) {
+  if (isThinking) return `${nameOf(step.to_move)} is thinking…`;
   if (step.legal.length > 0) return `${nameOf(step.to_move)} to move`;
   return step.winner ? `${nameOf(step.winner)} has won` : "The game is drawn";
 }
 
-/** How a finished game was won, if not by a line of the winner's. @param {Step} step */
+/** How a finished game was won. @param {Step} step */
 export function reasonOf({ winner, deciding, to_move }) {
   if (!winner) return "";
   if (deciding.length === 0) return "The board has filled up";
-  return winner === to_move ? `${nameOf(otherSide(winner))} has made a line, which loses` : "";
+  const cells = deciding.map((cell) => game.coordinates[cell]).sort(byCoordinate).join(" ");
+  const maker = nameOf(otherSide(to_move));
+  return winner === to_move ? `${maker} has made ${cells}, which loses` : `${maker} has made ${cells}`;
 }
 
 /** What is known of the game's end. @param {Step} step */
@@ -39,23 +44,25 @@ export function verdictOf(step) {
   }
   if (answer.value === "draw") return "A draw under perfect play";
   const winner = nameOf(answer.value === "win" ? step.to_move : otherSide(step.to_move));
-  if (answer.distance === null) return `${winner} can force a win`;
-  return `${winner} wins in ${answer.distance} ${answer.distance === 1 ? "ply" : "plies"}`;
+  const length = lengthOf(answer);
+  if (length === null) return `${winner} can force a win`;
+  const within = answer.distance === null ? "within" : "in";
+  return `${winner} wins ${within} ${length} ${length === 1 ? "ply" : "plies"}`;
 }
 
-/** One for each move, once there is an answer. @param {Step} step @returns {Hint[]} */
-export function hintsOf(step) {
-  const answer = answerOf(step);
-  const open = isOutOfTime(step)
-    ? { text: "?", spoken: "not solved" }
-    : { text: "…", spoken: "searching" };
-  return (answer?.moves ?? []).map((move) => {
-    const { cell, value, distance } = move;
-    const known = value === "draw" ? ["draw"] : [value, `in ${distance}`];
-    const { text, spoken } = isKnown(move)
-      ? { text: known.join("\n"), spoken: known.join(" ") }
-      : open;
-    if (!isPerfect(move, answer)) return { cell, className: value, text, spoken };
-    return { cell, className: `${value} best`, text, spoken: `${spoken}, perfect play` };
-  });
+/** @param {Step} step @param {number} played The cell of a move that was worse than the best. */
+export function adviceOf(step, played) {
+  const better = bestMoves(answerOf(step)).filter(({ cell }) => cell !== played);
+  const names = better.map(({ cell }) => game.names[cell]).sort(byCoordinate);
+  const was = `${nameOf(step.to_move)} played ${game.names[played]}`;
+  const areNamed = names.length > 0 && names.length <= MOST_NAMED;
+  return areNamed ? `${was}; better was ${names.join(" or ")}` : `${was} here`;
+}
+
+/** What the drawing of the board adds to the rules. */
+export function legend() {
+  const edges = (side, colour) =>
+    game.joins[side]?.includes(true) ? `${nameOf(side)} has the ${colour} edges. ` : "";
+  const wraps = game.wraps.includes(true) ? "A line goes on across the dashed edges." : "";
+  return (edges("x", "red") + edges("o", "green") + wraps).trim();
 }
