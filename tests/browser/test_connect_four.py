@@ -3,11 +3,15 @@
 import re
 
 from playwright.sync_api import expect
-from visitor import expect_position, expect_status, opponent, paste, press
-
-
-def column(page, number):
-    return page.locator(".column").nth(number - 1)
+from visitor import (
+    column,
+    expect_position,
+    expect_status,
+    opponent,
+    paste,
+    paste_from_clipboard,
+    press,
+)
 
 
 def test_a_column_is_played_by_a_click_the_arrows_or_its_number(page, explore):
@@ -33,23 +37,22 @@ def test_a_column_is_played_by_a_click_the_arrows_or_its_number(page, explore):
 def test_a_pasted_game_is_judged_move_by_move(page, explore):
     page.goto(explore("connect4"))
     paste(page, "4455667")
-    expect_status(page, "Red has won", "")
+    expect_status(page, "Red has won", "Red has made d1 e1 f1 g1")
     expect(page.locator(".deciding")).to_have_count(4)
     marks = ["", "", "win → loss", "win → loss", "", "", ""]
     expect(page.locator("#moves .mark")).to_have_text(marks)
 
-    page.locator("#moves button").nth(3).click()
-    expect_position(page, "4455")
+    for position in ["445", "4455"]:
+        page.locator("#moves button").nth(3).click()
+        expect_position(page, position)
     opponent(page, "Red").click()
     expect_status(page, "Yellow to move", "Red wins in 2 plies")
 
 
 def test_moves_may_be_pasted_anywhere(page, explore):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(explore("connect4"))
     expect_status(page, "Red to move", "Red wins in 41 plies")
-    page.evaluate("navigator.clipboard.writeText('d1 d2 e1')")
-    press(page, "ControlOrMeta+v")
+    paste_from_clipboard(page, "d1 d2 e1")
     expect_position(page, "445")
 
 

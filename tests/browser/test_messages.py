@@ -55,7 +55,7 @@ def test_on_a_phone_messages_are_in_sight_and_move_nothing(page, explore):
     expect_status(page, "X to move", "Not solved within the time limit")
     top = top_of_board()
     opponent(page, "X").click()
-    expect_message(page, "warning", "this reply may not be perfect")
+    expect_message(page, "warning", "the computer guessed")
     page.click("#share")
     expect_message(page, "notice", "The link is copied.")
     page.uncheck("#hints")

@@ -89,7 +89,7 @@ def test_perfect_play_punishes_a_mistake_and_back_takes_it_back(page, explore):
         expect_position(page, "xx./.o./...")
         cell(page, 8).click()
         expect_position(page, "xxx/.o./..o")
-        expect_status(page, "X has won", "")
+        expect_status(page, "X has won", "X has made a3 b3 c3")
         take_back()
     expect_position(page, "xx./.o./...")
 
@@ -107,7 +107,7 @@ def test_the_keyboard_is_enough(page, explore):
     expect(page.locator("#undo")).to_be_focused()
 
     # The way to O leads past X, which must not be chosen.
-    press(page, "Tab", "Tab", "Tab", "Tab", "ArrowRight")
+    press(page, *["Tab"] * 6, "ArrowRight")
     expect(opponent(page, "X")).to_be_focused()
     press(page, "h")
     expect(cell(page, 0)).to_have_text("draw")
@@ -144,7 +144,7 @@ def test_a_reply_spares_what_is_being_typed(page, explore):
 
 def test_a_finished_game_shows_its_deciding_line(page, explore):
     page.goto(explore("3x3-misere") + "?position=a1 c3 a2 c2 a3")
-    expect_status(page, "O has won", "X has made a line, which loses")
+    expect_status(page, "O has won", "X has made a1 a2 a3, which loses")
     names = page.locator(".deciding").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
     assert names == [f"a{row}: X, deciding line" for row in "321"]
 
@@ -175,7 +175,7 @@ def test_a_win_at_once_and_a_forced_move_wait_for_no_search(page, explore):
     expect(cell(page, 4)).to_have_accessible_name("e8: win in 1, perfect play")
     expect(cell(page, 63)).to_have_accessible_name("h1: searching")
     opponent(page, "X").click()
-    expect_status(page, "X has won", "")
+    expect_status(page, "X has won", "X has made a8 b8 c8 d8 e8")
 
     page.goto(address + "?opponent=o&position=xxxx...." + "." * 48 + "o.o...o.")
     expect(cell(page, 4)).to_have_text("O")

@@ -1,11 +1,12 @@
 """The report and the figure of `probe --svg`, as a reader meets them."""
 
+import re
 import subprocess
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
-from visitor import PHONE, is_wider_than_the_screen
+from visitor import PHONE, is_wider_than_the_screen, paste
 
 # Of each label in a figure: the height of its type on the screen, and the box of its text.
 LABELS = """figure => [...figure.querySelectorAll("text")].map(text => {
@@ -61,3 +62,27 @@ def test_a_figure_of_a_position_opens_by_itself(page, kinrow, tmp_path):
     subprocess.run([kinrow, "probe", "connect4", "4453", "--svg", file], check=True)
     page.goto(file.as_uri())
     expect_legible(page.get_by_role("img", name="X to move: loss in 36"))
+
+
+@pytest.mark.parametrize("game", ["4x4k3-gravity", "3x4k3", "2x2x3k3-gravity"])
+def test_the_longest_win_is_a_whole_game(page, explore, kinrow, tmp_path, game):
+    subprocess.run([kinrow, "analyze", game, "--out", tmp_path], check=True)
+    page.goto((tmp_path / "report.html").as_uri())
+    text = page.get_by_text("longest forced win")
+    winner = re.search("([XO]) wins it in this game", text.inner_text())[1]
+    moves = text.locator("code:has(b)").inner_text()
+    assert moves in page.locator("td code").all_inner_texts()
+    page.goto(explore(game))
+    paste(page, moves)
+    name = {"X": "Red", "O": "Yellow"}[winner] if "gravity" in game else winner
+    expect(page.locator("#turn")).to_have_text(f"{name} has won")
+
+
+def test_on_a_phone_a_table_fits_or_shows_that_it_goes_on(page, kinrow, tmp_path):
+    subprocess.run([kinrow, "analyze", "3x4k3", "--properties", "--out", tmp_path], check=True)
+    page.set_viewport_size(PHONE)
+    page.goto((tmp_path / "report.html").as_uri())
+    boxes = page.locator(".wide")
+    are_cut = boxes.evaluate_all("all => all.map(box => box.scrollWidth > box.clientWidth)")
+    assert are_cut[1:] == [False, False]
+    expect(boxes.first).to_have_css("background-attachment", "local, local, scroll, scroll")

@@ -152,4 +152,4 @@ def test_a_large_board(explore, page):
     assert (found["value"], found["distance"], len(found["moves"])) == ("win", 1, 217)
     page.goto(address)
     cell(page, 224).click()
-    expect_position(page, "/".join(["." * 15] * 14 + ["." * 14 + "x"]))
+    expect_position(page, "o1")

@@ -36,3 +36,25 @@ def opponent(page, name):
 
 def is_wider_than_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def column(page, number):
+    return page.locator(".column").nth(number - 1)
+
+
+def move(page, number):
+    return page.locator("#moves button").nth(number - 1)
+
+
+def expect_marks(page, marks):
+    expect(page.locator("#moves .mark")).to_have_text(marks)
+
+
+def paste_from_clipboard(page, text):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    press(page, "ControlOrMeta+v")
+
+
+def expect_in_sight(part):
+    expect(part).to_be_in_viewport(ratio=0.99)
