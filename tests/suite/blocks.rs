@@ -107,22 +107,26 @@ fn every_cut_into_blocks_gives_the_same_tables_and_a_sound_book() {
     }
 }
 
-/// Only games of over 10^11 entries choose these ranks by themselves.
+/// Only games of over 10^11 entries leave out double threats by themselves.
 #[test]
-fn double_threats_are_restored_under_every_rule_and_by_all_vectors() {
+fn omitted_ranks_are_restored_under_every_rule_and_by_all_vectors() {
     const OWN: &str = r#"{"board":"3x4","k":3,"x_sets":[[0,5]],"o_sets":[[2,9],[1,9]]}"#;
     for name in ["3x4k3", "3x4k3-exact", "3x4k3-maker", "3x4k3-misere", "2x2x3k3", OWN] {
         let expected = Results::whole(name, Engine::Enumerate);
-        for vectors in kinrow::Vectors::available() {
+        let ways =
+            kinrow::Vectors::available().into_iter().flat_map(|it| [(it, false), (it, true)]);
+        for (vectors, is_distant) in ways {
             let folder = TempDir::new().unwrap();
             drop(begin(name, folder.path()));
             let header = folder.path().join("work/work.json");
             let distant = read(&header).replace(r#""undecided""#, r#""distant-compressed""#);
             assert!(distant.contains("distant"));
-            fs::write(&header, distant.replace(r#""format":4"#, r#""format":5"#)).unwrap();
+            if is_distant {
+                fs::write(&header, distant.replace(r#""format":4"#, r#""format":5"#)).unwrap();
+            }
             let analyzer = Analyzer::new(game(name)).vectors(vectors);
             let results = Results::of(analyzer.work(folder.path().join("work")));
-            assert!(results.tables() == expected.tables(), "{name} {vectors}");
+            assert!(results.tables() == expected.tables(), "{name} {vectors} {is_distant}");
         }
     }
 }

@@ -7,7 +7,7 @@ use super::vectors::load;
 use crate::dense::LANES;
 use crate::support::memory::Chunk;
 
-/// Makes a shuffle give zero.
+/// Makes a precise shuffle give zero. What the others make of it depends on the processor.
 const NOTHING: u64 = 0x8080_8080_8080_8080;
 
 /// For each choice among eight bytes: the shuffle that gathers them, and the one that spreads them.
@@ -89,7 +89,38 @@ pub(super) fn spread_lanes<S: Simd>(simd: S, lanes: u64, kept: &[u8; LANES]) -> 
             at += choice.count_ones() as usize;
         }
         let shuffle = for_sixteen(simd, &SHUFFLES[1], choices);
-        *quarter = u64x2::load_array(simd, eights).to_bytes().swizzle_dyn_within_blocks(shuffle);
+        *quarter = u64x2::load_array(simd, eights).to_bytes().swizzle_dyn_precise(shuffle);
     }
     quarters[0].combine(quarters[1]).combine(quarters[2].combine(quarters[3]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engines::sweep::vectors::{Vectorised, Vectors};
+
+    #[test]
+    fn all_vectors_spread_what_they_kept_and_zeros_elsewhere() {
+        struct RoundTrip(u64, Chunk);
+        impl Vectorised for RoundTrip {
+            type Output = [u8; LANES];
+            #[inline(always)]
+            fn run<S: Simd>(self, simd: S) -> Self::Output {
+                let mut kept = Vec::new();
+                keep_lanes(simd, &[self.0], &[self.1], &mut kept);
+                kept.resize(LANES, u8::MAX);
+                spread_lanes(simd, self.0, kept.first_chunk().unwrap()).to_array()
+            }
+        }
+        let (mut random, column) =
+            (fastrand::Rng::with_seed(3), Chunk(std::array::from_fn(|lane| lane as u8 + 1)));
+        for lanes in
+            [0, u64::MAX].into_iter().chain(std::iter::repeat_with(|| random.u64(..)).take(50))
+        {
+            let expected = std::array::from_fn(|lane| column.0[lane] * (lanes >> lane & 1) as u8);
+            for vectors in Vectors::available() {
+                assert_eq!(vectors.run(RoundTrip(lanes, column)), expected, "{vectors}");
+            }
+        }
+    }
 }
