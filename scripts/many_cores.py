@@ -109,7 +109,9 @@ def main() -> None:
             sys.exit(str(error))
         alone, serial = replay(run, 1), sum(run.seconds)
         gain = alone / replay(run, cores)
-        print(f"{cores} cores: a gain of {gain:.1f}; {serial / alone:.1%} of {alone:.1f} s is serial")
+        print(
+            f"{cores} cores: a gain of {gain:.1f}; {serial / alone:.1%} of {alone:.1f} s is serial"
+        )
 
 
 if __name__ == "__main__":
