@@ -80,8 +80,8 @@ export function bestMoves({ moves }) {
 export function isPerfect(move, answer) {
   if (answer.distance !== null && merit(move) === merit(answer)) return true;
   // A forced move needs no search: a quicker loss than the others' would be known.
-  const losesAtOnce = ({ value, distance }) => value === "loss" && distance <= 2;
-  return !isKnown(move) && answer.moves.every((other) => other === move || losesAtOnce(other));
+  const losesAtOnce = ({ value, distance }) => value === "loss" && [1, 2].includes(distance);
+  return answer.moves.every((other) => losesAtOnce(other) === (other !== move));
 }
 
 /** Whether there is no reason to wait for a better move. @param {Answer} answer */

@@ -12,9 +12,12 @@ import { game } from "./server.js";
 /** By cell, once there is an answer. @param {Step} step @returns {Map<number, Hint>} */
 export function hintsOf(step) {
   const answer = answerOf(step) ?? { moves: [] };
-  const count = (value) => answer.moves.filter((move) => move.value === value).length;
-  const isMostlyLost = 2 * count("loss") > answer.moves.length;
-  const isDefending = isMostlyLost && count("win") === 0;
+  const areMost = (test) => 2 * answer.moves.filter(test).length > answer.moves.length;
+  const isMostlyLost = areMost(({ value }) => value === "loss");
+  const isDefending =
+    isMostlyLost &&
+    !answer.moves.some(({ value }) => value === "win") &&
+    !areMost((move) => isPerfect(move, answer));
   const hint = (move) => {
     const isBest = isPerfect(move, answer);
     const full = inFull(move, isBest, isOutOfTime(step));
@@ -43,7 +46,7 @@ function inFull(move, isBest, isLate) {
 function inBrief(move, { className, spoken }, { isBest, isMostlyLost, isDefending }) {
   if (move.value === "win") return { className, spoken, text: String(lengthOf(move) ?? "✓") };
   if (move.value === "draw") return { className, spoken, text: "=" };
-  if (!isKnown(move) && isDefending) {
+  if (isDefending && (isBest || !isKnown(move))) {
     return { className: "forced", text: "!", spoken: isBest ? spoken : "a forced reply" };
   }
   return { className: move.value === "loss" && !isMostlyLost ? "loss" : "", text: "", spoken };
