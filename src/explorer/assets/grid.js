@@ -37,8 +37,11 @@ export function buildGrid(board, onChoice) {
   }
   const buttons = [];
   let aimed = null;
-  const onClick = ({ target, pointerType }, cell) => {
-    const mayMiss = pointerType === "touch" && target.offsetWidth < LEAST_TAP_PIXELS;
+  // Not every browser's click says that a finger made it. A key's click has no `detail`.
+  let isFinger = false;
+  board.onpointerdown = ({ pointerType }) => (isFinger = pointerType === "touch");
+  const onClick = ({ target, detail }, cell) => {
+    const mayMiss = isFinger && detail > 0 && target.offsetWidth < LEAST_TAP_PIXELS;
     aimed = mayMiss && aimed !== cell && target.ariaDisabled === "false" ? cell : null;
     buttons.forEach((button, other) => button.toggleAttribute("data-aimed", other === aimed));
     if (aimed === null) onChoice([cell]);
