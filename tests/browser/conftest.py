@@ -38,9 +38,13 @@ def explore(kinrow, servers):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert path, "install chromium, or name a browser in CHROMIUM"
+    """Chromium, unless FIREFOX names a Firefox. That is driven through WebDriver BiDi."""
     with sync_playwright() as playwright:
+        if path := os.environ.get("FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            return
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        assert path, "install chromium, or name a browser in CHROMIUM"
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 

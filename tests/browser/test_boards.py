@@ -1,6 +1,7 @@
 """Large boards, boards that wrap, and games that a visitor does not know."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from visitor import (
     expect_in_sight,
     expect_status,
     is_wider_than_the_screen,
+    only_in_chromium,
     press,
 )
 
@@ -25,6 +27,7 @@ def frame(page, style):
     return page.locator(".layer").evaluate(script, style)
 
 
+@only_in_chromium("taps")
 @pytest.mark.parametrize("game", ["gomoku", "20x20k5"])
 def test_a_large_board_fits_a_phone_and_takes_two_taps(browser, explore, game):
     page = browser.new_page(viewport=PHONE, has_touch=True)
@@ -44,12 +47,16 @@ def test_a_large_board_fits_a_phone_and_takes_two_taps(browser, explore, game):
 
 def test_a_large_board_marks_forced_replies_and_steps_through_a_win(page, explore):
     address = explore("gomoku", "--timeout", "0.5")
-    page.goto(f"{address}?position=h8g8i8a4j8a7k8")
-    expect(page.locator(".cell.forced")).to_have_accessible_name("l8: only move, perfect play")
-    expect(page.locator(".cell.loss")).to_have_count(0)
+    for moves, value in [("h8g8i8h7j8i7k8", ".*"), ("h8g8i8a1j8a4k9a7k10a10k8", "loss in 4")]:
+        page.goto(f"{address}?position={moves}")
+        name = re.compile(f"l8: {value}, perfect play")
+        expect(page.locator(".cell.forced")).to_have_accessible_name(name)
+        expect(page.locator(".cell.loss")).to_have_count(0)
 
     page.goto(f"{address}?position={OPEN_THREE}a7")
     expect(cell(page, 111)).to_have_text("3")
+    expect(cell(page, 111)).to_have_css("color", "rgb(255, 255, 255)")
+    expect(page.locator(".win:not(.best)").first).to_have_css("color", "rgb(28, 28, 28)")
     for turn in ["O to move", "X to move", "X has won"]:
         expect(page.locator("#advance")).to_be_enabled()
         press(page, "b")

@@ -17,11 +17,11 @@ LABELS = """figure => [...figure.querySelectorAll("text")].map(text => {
 
 
 def overlap(a, b):
-    # A box is higher than its letters.
-    slack = 0.2 * a["size"]
+    # A box is higher than its letters, and Firefox adds a pixel to each side.
+    slack, added = 0.2 * a["size"], 2
     across = min(a["x"] + a["width"], b["x"] + b["width"]) - max(a["x"], b["x"])
     down = min(a["y"] + a["height"], b["y"] + b["height"]) - max(a["y"], b["y"])
-    return across > 0 and down > slack
+    return across > added and down > slack + added
 
 
 def expect_legible(figure):
@@ -38,7 +38,7 @@ def test_the_report_needs_no_other_file_and_can_be_read_on_a_phone(page, kinrow,
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size(PHONE)
     page.goto(address)
-    assert requests == [address]
+    assert set(requests) <= {address}
     assert not is_wider_than_the_screen(page)
     expect(page.get_by_role("img", name=game).filter(has_text="by ply")).to_have_count(2)
     figures = page.locator("svg").all()

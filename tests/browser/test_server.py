@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from visitor import HARD_GAME, cell, expect_position, expect_status
+from visitor import HARD_GAME, cell, expect_position, expect_status, only_in_chromium
 
 HARD_QUESTION = "/api/position?position=" + "." * 64
 
@@ -120,6 +120,7 @@ def test_a_search_stops_when_its_client_hangs_up(explore):
     assert "stopped" in json.load(client.getresponse())["error"]
 
 
+@only_in_chromium("word of a request that was given up")
 def test_the_page_hangs_up_on_a_position_that_it_has_left(page, explore):
     searches = []
     page.route("**/api/position?*", lambda route: searches.append(route.request))

@@ -1,11 +1,18 @@
 """What a visitor does and sees on the explorer's page."""
 
+import os
+
+import pytest
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 640}
 EMPTY_3X3 = ".../.../..."
 # No search solves its opening.
 HARD_GAME = "8x8k5-misere"
+
+
+def only_in_chromium(need):
+    return pytest.mark.skipif("FIREFOX" in os.environ, reason=f"Firefox's driver has no {need}")
 
 
 def cell(page, number):
@@ -51,8 +58,12 @@ def expect_marks(page, marks):
 
 
 def paste_from_clipboard(page, text):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    """It is copied from another tab, which needs no permission."""
+    other = page.context.browser.new_page()
+    other.set_content("<textarea></textarea>")
+    other.fill("textarea", text)
+    press(other, "ControlOrMeta+a", "ControlOrMeta+c")
+    other.close()
     press(page, "ControlOrMeta+v")
 
 
