@@ -33,7 +33,7 @@ fn the_report_says_which_win_is_the_longest() {
 #[test]
 fn under_gravity_the_report_names_columns() {
     let page = report("3x4k3-gravity");
-    for words in ["best first moves are columns 2 and 3,", "It is played in columns "] {
+    for words in ["best first moves are columns 2 and 3,", "in this game, which the explorer"] {
         assert!(page.contains(words), "{words}");
     }
 }

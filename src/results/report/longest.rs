@@ -65,9 +65,11 @@ pub(super) fn whole_game(win: &LongestWin) -> String {
     let spell = |cells: &[usize]| Vec::from_iter(cells.iter().map(name)).join(gap);
     let line = spell(&win.line);
     match win.position.history(0) {
-        Ok(earlier) if earlier.is_empty() => format!("<code><b>{line}</b></code>"),
-        Ok(earlier) => format!("<code>{}{gap}<b>{line}</b></code>", spell(&earlier)),
-        Err(_) => format!("<code>{}</code>, then <code><b>{line}</b></code>", win.position),
+        Ok(earlier) if earlier.is_empty() => format!("<code><strong>{line}</strong></code>"),
+        Ok(earlier) => format!("<code>{}{gap}<strong>{line}</strong></code>", spell(&earlier)),
+        Err(_) => {
+            format!("<code>{}</code>, then <code><strong>{line}</strong></code>", win.position)
+        }
     }
 }
 
