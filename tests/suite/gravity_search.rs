@@ -137,10 +137,14 @@ fn it_agrees_with_mtdf_on_large_boards() {
 /// The atlas has its results from the sweep, and not from a search.
 #[test]
 fn threads_and_memory_change_no_answer() {
-    struct SeenThreads(Mutex<HashSet<ThreadId>>);
+    struct SeenThreads(Mutex<HashSet<ThreadId>>, usize);
     impl Progress for SeenThreads {
         fn should_stop(&self) -> bool {
             self.0.lock().unwrap().insert(std::thread::current().id());
+            // On a busy machine the first threads could finish before the last has run.
+            if self.0.lock().unwrap().len() < self.1 {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
             false
         }
     }
@@ -149,7 +153,8 @@ fn threads_and_memory_change_no_answer() {
         let (game, truth) = (game(name), atlas.iter().find(|row| row["game"] == name).unwrap());
         for (threads, memory) in [(1, 100_000), (3, 100_000), (5, 1 << 26)] {
             let mut solver = Solver::named_within(game, "auto", memory).unwrap();
-            let (limits, seen) = (searching().threads(threads), SeenThreads(Mutex::default()));
+            let (limits, seen) =
+                (searching().threads(threads), SeenThreads(Mutex::default(), threads));
             let found = solver.solve_with(game.start(), limits, &seen).unwrap();
             let winner = ["o", "draw", "x"][found.value().unwrap() as usize];
             assert_eq!(winner, truth["winner"], "{name} on {threads}");
