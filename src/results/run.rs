@@ -61,7 +61,7 @@ impl Analyzer {
 }
 
 impl Solved {
-    /// Writes the tables, the the book and the manifest into `folder`.
+    /// Writes the tables, the book and the manifest into `folder`.
     ///
     /// If it fails, an earlier result in the folder stays whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Analysis> {
