@@ -14,6 +14,7 @@ use crate::support::durable;
 use crate::support::error::{Error, IoContext, Result, quoted};
 use crate::support::lock::Lock;
 use crate::support::setting::Setting;
+use crate::support::tasks;
 use crate::support::whole_file::{create_successor, refuse_read_only};
 
 pub(super) const BOOK: &str = "book.kinrow";
@@ -135,8 +136,11 @@ impl Staging {
 
     /// Makes sure that a finished file has reached the disk, and describes it.
     pub(super) fn seal(&self, name: &str) -> Result<FileRecord> {
-        durable::sync_file(&self.path_of(name))?;
-        FileRecord::of(&self.staging, name)
+        let (synced, record) = tasks::join(
+            || durable::sync_file(&self.path_of(name)),
+            || FileRecord::of(&self.staging, name),
+        );
+        synced.and(record)
     }
 
     pub(super) fn commit(&self, manifest: &str, files: &[FileRecord]) -> Result<()> {
