@@ -256,9 +256,13 @@ fn play_out(
     let small = Position::new_unchecked(game, example.board);
     let (mut position, mut outcome, mut line) =
         (small.shown(), small.outcome_of(example.score), Vec::new());
+    // Only spare threads look up moves that may not be needed.
+    let at_once = rayon::current_num_threads().div_ceil(8);
     'game: loop {
-        for (cell, child) in position.children() {
-            if book.outcome_with(child, progress)?.before_move() == outcome {
+        for moves in Vec::from_iter(position.children()).chunks(at_once) {
+            let after = tasks::try_map(moves, |&(_, child)| book.outcome_with(child, progress))?;
+            if let Some(best) = after.iter().position(|after| after.before_move() == outcome) {
+                let (cell, child) = moves[best];
                 line.push(cell);
                 (position, outcome) = (child, outcome.after_move());
                 continue 'game;
