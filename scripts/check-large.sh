@@ -62,6 +62,11 @@ for game in 5x6k4-gravity 6x6k4-gravity; do
   echo "$game: every ply equals Böck's, and the book verifies"
 done
 
+"$kinrow" analyze 5x8k3-gravity --count-games no --out "$out/wide" "$@" | grep '^Solved'
+"$kinrow" verify "$out/wide" --sample 1000 >/dev/null
+cmp <(cut -d, -f1-3 "$out/wide/summary.csv") <("$kinrow" solve --games 5x8k3-gravity | cut -d, -f1-3)
+echo "5x8k3-gravity, whose wing has millions of fillings: the book verifies, and the search agrees"
+
 cargo run --release --quiet --example count_by_formula 5 5 4 |
   cmp - <(cut -d, -f1-3 "$out/5x5k4:sweep/plies.csv")
 echo "5x5k4: every ply has as many positions as the formula gives"
