@@ -55,13 +55,18 @@ def test_a_large_board_marks_forced_replies_and_steps_through_a_win(page, explor
 
     page.goto(f"{address}?position={OPEN_THREE}a7")
     expect(cell(page, 111)).to_have_text("3")
-    expect(cell(page, 111)).to_have_css("color", "rgb(255, 255, 255)")
-    expect(page.locator(".win:not(.best)").first).to_have_css("color", "rgb(28, 28, 28)")
     for turn in ["O to move", "X to move", "X has won"]:
         expect(page.locator("#advance")).to_be_enabled()
         press(page, "b")
         expect(page.locator("#turn")).to_have_text(turn)
     expect(page.locator("#advance")).to_be_disabled()
+
+
+def test_on_a_large_board_the_quickest_wins_stand_out(page, explore):
+    page.goto(explore("gomoku") + f"?position={OPEN_THREE}a7k8a10")
+    for number, length, ink in [(111, "1", "rgb(255, 255, 255)"), (0, "3", "rgb(28, 28, 28)")]:
+        expect(cell(page, number)).to_have_text(length)
+        expect(cell(page, number)).to_have_css("color", ink)
 
 
 def test_wrapping_edges_are_dashed_and_the_deciding_line_is_named(page, explore):

@@ -70,7 +70,7 @@ def test_the_longest_win_is_a_whole_game(page, explore, kinrow, tmp_path, game):
     page.goto((tmp_path / "report.html").as_uri())
     text = page.get_by_text("longest forced win")
     winner = re.search("([XO]) wins it in this game", text.inner_text())[1]
-    moves = text.locator("code:has(b)").inner_text()
+    moves = text.locator("code:has(strong)").inner_text()
     assert moves in page.locator("td code").all_inner_texts()
     page.goto(explore(game))
     paste(page, moves)
