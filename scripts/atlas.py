@@ -48,14 +48,16 @@ class Entry:
         return ATLAS / "plies" / f"{self.game}.csv"
 
 
-BEYOND_MEMORY = Entry((4, 7), 4)
+FIVE_BY_SIX = Entry((5, 6), 4)
+BEYOND_MEMORY = [Entry((4, 7), 4), FIVE_BY_SIX]
 CUBES = [Entry((3, 3, 3), 3), Entry((3, 3, 3), 3, "misere")]
 CONNECT_FOUR = Entry((6, 7), 4, "gravity")
-CONNECT_FOUR_TABLES = ["distances.csv", "openings.csv", "first_moves.csv", "longest_wins.csv"]
+WITH_MORE_TABLES = [FIVE_BY_SIX, CONNECT_FOUR]
+MORE_TABLES = ["distances.csv", "openings.csv", "first_moves.csv", "longest_wins.csv"]
 
 WITH_CHOICES = [Entry((5, 5), 4), Entry((6, 6), 4, "gravity")]
 
-# Within the reach of a search from the empty board. All but the first are too large to analyse.
+# Within the reach of a search from the empty board. The analyses of 4x9 and 5x6k4 must agree.
 SEARCHED = [
     Entry((4, 9), 4, "gravity"),
     *(Entry(sides, 4) for sides in [(4, 8), (4, 9), (5, 6), (5, 7), (6, 6), (6, 7)]),
@@ -82,7 +84,7 @@ def entries() -> Iterator[Entry]:
     solids: list[tuple[int, ...]] = [(2, 2, 3), (2, 2, 4), (2, 3, 3)]
     for rule in ["", "misere", "maker", "torus"]:
         yield from every_k([*RECTANGLES, *solids], rule)
-    yield from [*CUBES, BEYOND_MEMORY]
+    yield from [*CUBES, *BEYOND_MEMORY]
     yield from every_k([*RECTANGLES], "exact")
     upright = {*RECTANGLES, *((c, r) for r, c in RECTANGLES)}
     yield from every_k(sorted((r, c) for r, c in upright if r * c <= 21), "gravity")
@@ -205,7 +207,7 @@ def main() -> None:
         analyze(kinrow, entry.game, folder, "--book-plies", "none", "--count-games", entry.counts)
         replace_file(entry.plies, (folder / "plies.csv").read_text())
         [summaries[entry.game]] = read_rows(folder / "summary.csv")
-        for table in CONNECT_FOUR_TABLES if entry == CONNECT_FOUR else []:
+        for table in MORE_TABLES if entry in WITH_MORE_TABLES else []:
             replace_file(ATLAS / entry.game / table, (folder / table).read_text())
         save(summaries)
         shutil.rmtree(folder)
