@@ -6,7 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::history_of;
-use crate::game::{Game, Notation, Player, Position};
+use crate::game::{Game, Player, Position};
 use crate::support::error::{Error, IoContext, Result, quoted};
 use crate::support::text::decoded;
 
@@ -117,24 +117,14 @@ impl FromStr for Prompt {
     }
 }
 
-fn name(game: Game, cell: usize) -> String {
-    if game.has_board() { Notation::default().spell_moves(game, &[cell]) } else { cell.to_string() }
-}
-
 fn names(game: Game, cells: impl IntoIterator<Item = usize>, gap: &str) -> String {
-    Vec::from_iter(cells.into_iter().map(|cell| name(game, cell))).join(gap)
+    Vec::from_iter(cells.into_iter().map(|cell| game.move_name(cell))).join(gap)
 }
 
 fn rules(game: Game) -> String {
     let mut text = game.describe();
     for side in Player::BOTH.into_iter().filter(|_| !game.is_built_in()) {
-        let cell = |cell| {
-            if game.has_board() {
-                Notation::default().coordinate(game, cell)
-            } else {
-                cell.to_string()
-            }
-        };
+        let cell = |cell| game.cell_name(cell);
         let spell = |set: Vec<usize>| {
             format!("{{{}}}", Vec::from_iter(set.into_iter().map(cell)).join(" "))
         };
@@ -150,8 +140,8 @@ fn rules(game: Game) -> String {
 fn drawing(position: Position) -> String {
     let (game, marks) = (position.game(), position.to_string().replace('/', "").to_uppercase());
     let label = |cell| match game.rules().gravity || !game.has_board() {
-        true => name(game, cell),
-        false => name(game, cell).trim_matches(char::is_numeric).to_owned(),
+        true => game.move_name(cell),
+        false => game.move_name(cell).trim_matches(char::is_numeric).to_owned(),
     };
     let (width, mut lines) = (label(game.cells() - 1).len(), Vec::new());
     let line = |head: String, fields: &mut dyn Iterator<Item = String>| {

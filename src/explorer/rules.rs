@@ -13,14 +13,6 @@ pub(super) fn game(game: Game, start: Position, timeout: Duration) -> Value {
         sets.sort_unstable();
         sets
     };
-    let name = |cell: usize| match game.has_board() {
-        true => Notation::default().spell_moves(game, &[cell]),
-        false => cell.to_string(),
-    };
-    let place = |cell: usize| match game.has_board() {
-        true => Notation::default().coordinate(game, cell),
-        false => cell.to_string(),
-    };
     let edges = |player| game.is_hexagonal().then(|| game.joins(player));
     let id = crc32fast::hash(format!("{} {start}", game.bare().definition()).as_bytes());
     json!({
@@ -40,8 +32,8 @@ pub(super) fn game(game: Game, start: Position, timeout: Duration) -> Value {
         "has_board": game.has_board(),
         "sets": (!game.is_built_in()).then(|| json!({"x": sets(Player::X), "o": sets(Player::O)})),
         "gravity": game.rules().gravity,
-        "names": Vec::from_iter((0..game.cells()).map(name)),
-        "coordinates": Vec::from_iter((0..game.cells()).map(place)),
+        "names": Vec::from_iter((0..game.cells()).map(|cell| game.move_name(cell))),
+        "coordinates": Vec::from_iter((0..game.cells()).map(|cell| game.cell_name(cell))),
         "timeout": timeout.as_secs_f64(),
         "id": format!("{id:08x}"),
     })

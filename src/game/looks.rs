@@ -1,6 +1,6 @@
 //! What pages need to show a game to people. None of it changes a result.
 
-use super::{Game, Player};
+use super::{Game, Notation, Player};
 
 const TITLES: [(&str, &str); 4] = [
     ("6x7k4-gravity", "Connect Four"),
@@ -15,6 +15,19 @@ impl Game {
         let name = self.to_string();
         let known = TITLES.iter().find(|(known, _)| self.is_built_in() && *known == name);
         known.map_or(name, |(_, title)| (*title).into())
+    }
+
+    /// A cell as a drawing labels it: `b2`, or without a board its number.
+    pub fn cell_name(self, cell: usize) -> String {
+        if self.has_board() { Notation::default().coordinate(self, cell) } else { cell.to_string() }
+    }
+
+    /// The move on a cell: under gravity its column, and otherwise the cell's name.
+    pub fn move_name(self, cell: usize) -> String {
+        match self.has_board() && self.rules().gravity {
+            true => Notation::default().spell_moves(self, &[cell]),
+            false => self.cell_name(cell),
+        }
     }
 
     /// The rules in its author's words, if a game file has them.

@@ -3,8 +3,8 @@
 //! "Longest" has three meanings, which on 4x4k3 give three numbers: 9 plies with the winner to move,
 //! 10 with the loser to move, and 11 for a first move that wins slowly. The page names each.
 
-use super::{diagram, move_name, title};
-use crate::game::{Notation, Value};
+use super::{diagram, title};
+use crate::game::Value;
 use crate::solved::Findings;
 use crate::solved::records::LongestWin;
 
@@ -54,12 +54,12 @@ pub(super) fn in_words(findings: &Findings) -> String {
 
 /// As HTML. Where no order of the earlier moves is found, their position stands for them.
 pub(super) fn whole_game(win: &LongestWin) -> String {
-    let (game, notation) = (win.position.game(), Notation::default());
+    let game = win.position.game();
     // With layers or a set-up, a list of columns could also be one of cells.
     let takes_columns = game.rules().gravity && game.layers() == 1 && game.is_built_in();
-    let name = |&cell: &usize| match game.has_board() && !takes_columns {
-        true => notation.coordinate(game, cell),
-        false => move_name(game, cell),
+    let name = |&cell: &usize| match takes_columns {
+        true => game.move_name(cell),
+        false => game.cell_name(cell),
     };
     let gap = if takes_columns && game.columns() < 10 { "" } else { " " };
     let spell = |cells: &[usize]| Vec::from_iter(cells.iter().map(name)).join(gap);

@@ -10,7 +10,7 @@ mod opening;
 pub use diagram::DiagramFile;
 
 use super::tables::Output;
-use crate::game::{Game, Notation, Player};
+use crate::game::{Game, Player};
 use crate::solved::Findings;
 use crate::solved::records::Figure;
 use crate::support::text::for_pages;
@@ -78,14 +78,9 @@ fn title(findings: &Findings, subject: &str) -> String {
     format!("{:.32}\n{subject}", findings.start().game().title())
 }
 
-/// A move as the diagrams label it.
-fn move_name(game: Game, cell: usize) -> String {
-    if game.has_board() { Notation::default().spell_moves(game, &[cell]) } else { cell.to_string() }
-}
-
-/// `b3 and c2`, `columns 4, 4 and 5` or `cell 7`.
+/// Moves as the diagrams label them: `b3 and c2`, `columns 4, 4 and 5` or `cell 7`.
 fn move_names(game: Game, cells: &[usize]) -> String {
-    let name = |&cell: &usize| move_name(game, cell);
+    let name = |&cell: &usize| game.move_name(cell);
     let (list, plural) = match &Vec::from_iter(cells.iter().map(name))[..] {
         [others @ .., last] if !others.is_empty() => {
             (format!("{} and {last}", others.join(", ")), "s")
@@ -107,10 +102,7 @@ fn own_game(game: Game, symmetries: usize) -> String {
     let [x, o] = Player::BOTH.map(|player| {
         let mut sets = Vec::from_iter(game.winning_sets(player));
         sets.sort_unstable();
-        let name = |&cell: &usize| match game.has_board() {
-            true => Notation::default().coordinate(game, cell),
-            false => cell.to_string(),
-        };
+        let name = |&cell: &usize| game.cell_name(cell);
         let spelt = sets.iter().map(|set| Vec::from_iter(set.iter().map(name)).join(", "));
         Vec::from_iter(spelt.map(|set| format!("{{{set}}}"))).join(" ")
     });
