@@ -29,6 +29,8 @@ export const isOutOfTime = (step) => secondsOf(step) >= game.timeout;
 export const isKnown = ({ value }) => value !== "unknown";
 /** On a large board a win may come with only a bound. @param {Outcome} outcome @returns {?number} */
 export const lengthOf = (outcome) => outcome.distance ?? outcome.distance_at_most ?? null;
+/** Of a move. @param {Outcome} outcome */
+export const losesAtOnce = ({ value, distance }) => value === "loss" && [1, 2].includes(distance);
 /** A position may be solved before all its moves are. @param {Answer} answer */
 export const isComplete = (answer) => answer.moves.every(isKnown);
 
@@ -80,7 +82,6 @@ export function bestMoves({ moves }) {
 export function isPerfect(move, answer) {
   if (answer.distance !== null && merit(move) === merit(answer)) return true;
   // A forced move needs no search: a quicker loss than the others' would be known.
-  const losesAtOnce = ({ value, distance }) => value === "loss" && [1, 2].includes(distance);
   return answer.moves.every((other) => losesAtOnce(other) === (other !== move));
 }
 

@@ -1,6 +1,6 @@
 // Judges the moves of a game.
 
-import { FIRST_LOOK_SECONDS, answerOf, isKnown, lengthOf, search } from "./answers.js";
+import { FIRST_LOOK_SECONDS, answerOf, isKnown, lengthOf, losesAtOnce, search } from "./answers.js";
 
 /**
  * @typedef {import("./server.js").Step} Step
@@ -52,7 +52,7 @@ export function judge(previous, step) {
     return { kind: "mistake", text: `${before.value} → ${after.value}`, spoken };
   }
   if (answerOf(previous) && !isKnown(before) && after.value === "loss") {
-    const isAtOnce = after.distance !== null && after.distance <= 2;
+    const isAtOnce = losesAtOnce(after);
     const text = isAtOnce ? "loses at once" : "loses";
     return { kind: isAtOnce ? "mistake" : "slip", text, spoken: text };
   }
