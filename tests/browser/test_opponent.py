@@ -8,6 +8,7 @@ from visitor import (
     expect_position,
     expect_status,
     move,
+    move_and_hold_back_the_reply,
     opponent,
     press,
 )
@@ -48,11 +49,7 @@ def test_a_guess_is_marked_and_stays_near_the_stones(page, explore):
 
 
 def test_back_never_stops_on_the_computers_turn(page, explore):
-    page.goto(explore("3x3") + "?opponent=o")
-    expect_position(page, EMPTY_3X3)
-    page.clock.install(time=0)
-    page.clock.pause_at(1)
-    cell(page, 0).click()
+    move_and_hold_back_the_reply(page, explore("3x3"))
     page.wait_for_url("**moves=0*")
     press(page, "u")
     page.wait_for_url("**at=0*")

@@ -11,6 +11,7 @@ from visitor import (
     expect_position,
     expect_status,
     is_wider_than_the_screen,
+    move_and_hold_back_the_reply,
     opponent,
     paste,
     press,
@@ -131,11 +132,7 @@ def test_the_arrows_follow_the_layers_on_the_screen(page, explore):
 
 
 def test_a_reply_spares_what_is_being_typed(page, explore):
-    page.goto(explore("3x3") + "?opponent=o")
-    expect_position(page, EMPTY_3X3)
-    page.clock.install(time=0)
-    page.clock.pause_at(1)
-    cell(page, 0).click()
+    move_and_hold_back_the_reply(page, explore("3x3"))
     page.fill("#position", "b2 a")
     page.clock.resume()
     expect(cell(page, 4)).to_have_text("O")

@@ -69,3 +69,12 @@ def paste_from_clipboard(page, text):
 
 def expect_in_sight(part):
     expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def move_and_hold_back_the_reply(page, address):
+    """On 3x3. The computer replies once the page's clock is resumed."""
+    page.goto(address + "?opponent=o")
+    expect_position(page, EMPTY_3X3)
+    page.clock.install(time=0)
+    page.clock.pause_at(1)
+    cell(page, 0).click()
